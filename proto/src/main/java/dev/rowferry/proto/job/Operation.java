@@ -1,0 +1,9 @@
+package dev.rowferry.proto.job;
+
+public enum Operation {
+  MIRROR,
+  UPSERT,
+  INSERT,
+  UPDATE,
+  DELETE
+}
