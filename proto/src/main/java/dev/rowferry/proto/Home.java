@@ -1,11 +1,13 @@
 package dev.rowferry.proto;
 
+import dev.rowferry.proto.connection.ConnectionParser;
 import dev.rowferry.proto.connection.Connections;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.job.Job;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 
@@ -37,7 +39,16 @@ public final class Home {
 
   /** The home folder itself, created if it is missing. */
   public Path path() {
-    return create(path);
+    create(path);
+    try {
+      // A folder that anyone may write to, such as /tmp, is not ours to close.
+      if (!Files.getPosixFilePermissions(path).contains(PosixFilePermission.OTHERS_WRITE)) {
+        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+      }
+    } catch (IOException | UnsupportedOperationException e) {
+      // A mounted volume may belong to another user. The folders inside it are still private.
+    }
+    return path;
   }
 
   /** A folder inside the home, created if it is missing, that only this user can enter. */
@@ -47,7 +58,9 @@ public final class Home {
 
   /** Reads {@code connections.yaml} afresh. */
   public Connections connections() {
-    return new Connections(Map.of(), environment);
+    Path file = path.resolve("connections.yaml");
+    return new Connections(
+        Files.exists(file) ? ConnectionParser.parse(file) : Map.of(), environment);
   }
 
   /** The home's connections and the job's own. */

@@ -10,7 +10,7 @@ final class Addresses {
   private static final Pattern PLAIN = Pattern.compile("[^?;#=(]*");
   private static final Pattern DATABASE =
       Pattern.compile("(?i);\\s*database(?:Name)?=([\\p{L}\\p{N}_ .$-]+)(?:;|$)");
-  private static final Pattern PARAMETER = Pattern.compile("[?;,(]\\s*[A-Za-z][\\w. -]*=");
+  private static final Pattern PARAMETER = Pattern.compile("[?;,(:]\\s*[A-Za-z][\\w. -]*=");
 
   private Addresses() {}
 
@@ -28,15 +28,12 @@ final class Addresses {
       } else {
         // The @ is in a parameter, or ends a password that looks like one.
         String head = rest.substring(0, parameter.start());
-        int user = head.lastIndexOf('@');
-        if (user >= 0) {
-          rest = rest.substring(user + 1);
-        } else if (!head.matches("[^:]*(:[0-9]{1,5}(/[^:]*)?)?")) {
+        if (!scheme.group().endsWith("//") || !head.matches("[^:@]*(:[0-9]{1,5}(/[^:@]*)?)?")) {
           return scheme.group();
         }
       }
     }
-    Matcher plain = PLAIN.matcher(rest);
+    Matcher plain = PLAIN.matcher(PARAMETER.split(rest, 2)[0]);
     Matcher database = DATABASE.matcher(rest);
     return scheme.group()
         + (plain.lookingAt() ? plain.group() : "")
