@@ -77,6 +77,11 @@ public final class Bytes {
     length += Integer.BYTES;
   }
 
+  /** Overwrites what is already there. */
+  public void setInt(int offset, int value) {
+    INTS.set(array, offset, value);
+  }
+
   public void putLong(long value) {
     LONGS.set(reserve(Long.BYTES), length, value);
     length += Long.BYTES;

@@ -1,0 +1,37 @@
+package dev.rowferry.agent.dialect;
+
+import dev.rowferry.store.row.ColumnVector;
+import java.util.Set;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * What a target's column does with unusual values. A value that the server refuses needs no entry
+ * here; one that it would change without a word does.
+ *
+ * @param storedTime for a column with seconds, the value that it would hold in place of this one,
+ *     which has already been cut to the column's digits
+ */
+public record Limits(Set<Oddity> holds, LongUnaryOperator storedTime, Check check) {
+  /** Values that only some engines have. */
+  public enum Oddity {
+    ZERO_DATES,
+    NUL_CHARACTERS,
+    NOT_A_NUMBER,
+    INFINITIES
+  }
+
+  public interface Check {
+    Check NONE = (vector, row) -> {};
+
+    /** Throws {@link BadValue} for a value, not NULL, that the column would change. */
+    void check(ColumnVector vector, int row);
+  }
+
+  public static Limits holding(Oddity... oddities) {
+    return new Limits(Set.of(oddities), LongUnaryOperator.identity(), Check.NONE);
+  }
+
+  public Limits checking(Check other) {
+    return new Limits(holds, storedTime, other);
+  }
+}
