@@ -32,6 +32,28 @@ public final class ColumnVector {
     bytes = new Bytes(isLong ? 0 : byteCapacity);
   }
 
+  private ColumnVector(
+      LogicalType type, boolean[] nulls, long[] longs, int[] offsets, Bytes bytes) {
+    this.type = type;
+    this.nulls = nulls;
+    this.longs = longs;
+    this.offsets = offsets;
+    this.bytes = bytes;
+    isLong = type.isLong();
+    size = nulls.length;
+  }
+
+  /** Takes over arrays of one length, in which each NULL is 0. */
+  public static ColumnVector ofLongs(LogicalType type, boolean[] nulls, long[] values) {
+    return new ColumnVector(type, nulls, values, NO_OFFSETS, new Bytes(0));
+  }
+
+  /** Takes over the arrays. There is one offset more than there are rows. */
+  public static ColumnVector ofBytes(
+      LogicalType type, boolean[] nulls, int[] offsets, Bytes values) {
+    return new ColumnVector(type, nulls, NO_LONGS, offsets, values);
+  }
+
   public LogicalType type() {
     return type;
   }
