@@ -1,0 +1,51 @@
+package dev.rowferry.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The list of commands. Building one by reflection is slow, so only those in use are built. */
+final class Commands {
+  private Commands() {}
+
+  /** In the order that the help shows them. */
+  private static List<Class<?>> all() {
+    List<Class<?>> commands = new ArrayList<>();
+    // Running jobs
+
+    // Writing jobs
+
+    // Checking targets
+
+    // Feeds and keys
+
+    // The controller and its agents
+
+    // The shell
+    commands.add(CompletionCommand.class);
+    return commands;
+  }
+
+  /** A parser in which a command that is not wanted has only its name and summary. */
+  static CommandLine parser(Root root, Predicate<String> wanted) {
+    CommandLine parser = new CommandLine(root);
+    for (Class<?> type : all()) {
+      Command command = type.getAnnotation(Command.class);
+      if (wanted.test(command.name())) {
+        parser.addSubcommand(type);
+      } else {
+        CommandSpec summary = CommandSpec.create();
+        summary.usageMessage().description(command.description()).hidden(command.hidden());
+        parser.addSubcommand(command.name(), summary);
+      }
+    }
+    return parser
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setOut(root.invocation().out())
+        .setErr(root.invocation().err());
+  }
+}

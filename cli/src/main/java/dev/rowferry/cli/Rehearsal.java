@@ -1,0 +1,57 @@
+package dev.rowferry.cli;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Reader;
+import java.io.Writer;
+import java.net.JarURLConnection;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+
+/** Loads the classes that runs need, so that the launcher can have Java archive them. */
+public final class Rehearsal {
+  private Rehearsal() {}
+
+  public static void main(String[] arguments) throws IOException {
+    Logging.silenceDrivers();
+    PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+    Invocation invocation =
+        new Invocation(
+            Map.of(),
+            Path.of("").toAbsolutePath(),
+            new BufferedReader(Reader.nullReader()),
+            nowhere,
+            nowhere,
+            Invocation.Display.PLAIN);
+    for (String line : List.of("--help", "run --help", "sync --json", "demo")) {
+      Main.run(List.of(line.split(" ", -1)), invocation);
+    }
+    // No server is at hand to exercise the drivers, so they are loaded whole.
+    ClassLoader loader = ClassLoader.getSystemClassLoader();
+    for (URL driver : Collections.list(loader.getResources("META-INF/services/java.sql.Driver"))) {
+      JarFile jar = ((JarURLConnection) driver.openConnection()).getJarFile();
+      // Java does not archive the classes of a signed jar.
+      if (jar.stream().noneMatch(entry -> entry.getName().endsWith(".SF"))) {
+        jar.stream().map(JarEntry::getName).forEach(name -> load(name, loader));
+      }
+    }
+    System.exit(0);
+  }
+
+  private static void load(String entry, ClassLoader loader) {
+    if (!entry.endsWith(".class")) {
+      return;
+    }
+    try {
+      Class.forName(entry.substring(0, entry.lastIndexOf('.')).replace('/', '.'), false, loader);
+    } catch (ClassNotFoundException | LinkageError e) {
+      // It needs an optional library that Rowferry does not ship, so no run loads it either.
+    }
+  }
+}
