@@ -6,6 +6,7 @@ import dev.rowferry.store.row.BadValue;
 import dev.rowferry.store.row.ColumnVector;
 import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.Temporals;
+import dev.rowferry.store.row.Utf8;
 import dev.rowferry.store.row.ValueParser;
 import dev.rowferry.store.row.Values;
 import java.util.Arrays;

@@ -3,6 +3,7 @@ package dev.rowferry.store.log;
 import static dev.rowferry.store.log.Malformed.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rowferry.store.row.Utf8;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,18 +1,16 @@
-package dev.rowferry.store.log;
-
-import dev.rowferry.store.row.Bytes;
+package dev.rowferry.store.row;
 
 /** Checks UTF-8 in place, eight bytes at a time where it is ASCII. */
-final class Utf8 {
+public final class Utf8 {
   private static final long HIGH_BITS = 0x8080808080808080L;
 
   private Utf8() {}
 
-  static boolean isContinuation(byte value) {
+  public static boolean isContinuation(byte value) {
     return value < (byte) 0xc0;
   }
 
-  static boolean isValid(byte[] text, int start, int end) {
+  public static boolean isValid(byte[] text, int start, int end) {
     int at = start;
     while (at < end) {
       if (end - at >= Long.BYTES && (Bytes.longAt(text, at) & HIGH_BITS) == 0) {
