@@ -30,15 +30,16 @@ public final class BatchLoader implements BulkLoader {
 
   private void insert(String table, List<Column> columns, RowBatch rows) throws SQLException {
     String sql =
-        "INSERT INTO %s (%s) VALUES (%s)"
+        "%s %s (%s) VALUES (%s)"
             .formatted(
+                statements.insertInto(),
                 table,
                 statements.list("", columns),
                 columns.stream().map(types::marker).collect(joining(", ")));
     try (PreparedStatement insert = connection.prepareStatement(sql)) {
       for (int row = 0; row < rows.size(); row++) {
         for (int i = 0; i < columns.size(); i++) {
-          types.bind(insert, i + 1, rows.column(i), row);
+          types.bind(insert, i + 1, columns.get(i), rows.column(i), row);
         }
         insert.addBatch();
       }

@@ -2,6 +2,8 @@ package dev.rowferry.agent.dialect;
 
 import dev.rowferry.agent.dialect.mysql.MysqlDialect;
 import dev.rowferry.agent.dialect.postgres.PostgresDialect;
+import dev.rowferry.agent.dialect.sqlite.SqliteDialect;
+import dev.rowferry.agent.dialect.sqlserver.SqlServerDialect;
 import dev.rowferry.proto.Names;
 import dev.rowferry.proto.connection.DatabaseSpec;
 import dev.rowferry.proto.failure.InvalidInput;
@@ -13,7 +15,8 @@ import java.util.regex.Pattern;
 
 /** The engines, by the names that URLs and users call them. */
 public final class Dialects {
-  private static final List<String> NAMES = List.of("mysql", "mariadb", "postgresql");
+  private static final List<String> NAMES =
+      List.of("mysql", "mariadb", "postgresql", "sqlserver", "sqlite");
   private static final Pattern SCHEME = Pattern.compile("(?i)(?:jdbc:)?([a-z0-9]+):.*");
 
   private Dialects() {}
@@ -42,6 +45,8 @@ public final class Dialects {
           case "mysql" -> MysqlDialect.mysql();
           case "mariadb" -> MysqlDialect.mariadb();
           case "postgresql", "postgres" -> new PostgresDialect();
+          case "sqlserver" -> new SqlServerDialect();
+          case "sqlite" -> new SqliteDialect();
           default -> null;
         });
   }

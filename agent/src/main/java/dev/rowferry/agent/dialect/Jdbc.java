@@ -58,7 +58,14 @@ public final class Jdbc {
   /** Returns how many rows were changed. */
   public static long execute(Connection connection, String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      return statement.execute(sql) ? 0 : Math.max(0, statement.getUpdateCount());
+      // Triggers and batches give several results, and an error may wait behind the first.
+      long changed = 0;
+      for (boolean rows = statement.execute(sql);
+          rows || statement.getUpdateCount() >= 0;
+          rows = statement.getMoreResults()) {
+        changed = rows ? changed : statement.getUpdateCount();
+      }
+      return changed;
     }
   }
 

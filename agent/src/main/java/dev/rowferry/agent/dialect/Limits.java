@@ -1,5 +1,6 @@
 package dev.rowferry.agent.dialect;
 
+import dev.rowferry.store.row.BadValue;
 import dev.rowferry.store.row.ColumnVector;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
@@ -22,6 +23,14 @@ public record Limits(Set<Oddity> holds, LongUnaryOperator storedTime, Check chec
 
   public interface Check {
     Check NONE = (vector, row) -> {};
+
+    /** For floats. */
+    Check NO_NEGATIVE_ZERO =
+        (floats, row) -> {
+          if (floats.getLong(row) == Double.doubleToLongBits(-0.0)) {
+            throw new BadValue("is -0, which the column would store as 0");
+          }
+        };
 
     /** Throws {@link BadValue} for a value, not NULL, that the column would change. */
     void check(ColumnVector vector, int row);

@@ -104,11 +104,16 @@ public abstract class QueryCatalog implements Catalog {
             row ->
                 new IndexColumn(
                     row.getString(2), row.getBoolean(3), row.getBoolean(4), row.getString(5)));
-    columns.forEach(
-        (table, attributes) -> {
-          TableName name = name(schema, table);
-          found.put(name, table(name, attributes, indexes.getOrDefault(table, List.of())));
-        });
+    for (Map.Entry<String, List<Attribute>> table : columns.entrySet()) {
+      TableName name = name(schema, table.getKey());
+      found.put(
+          name, table(name, table.getValue(), indexes.getOrDefault(table.getKey(), List.of())));
+    }
+  }
+
+  /** A table's columns, with whatever the queries could not tell of them. */
+  protected List<Column> complete(TableName table, List<Column> columns) throws SQLException {
+    return columns;
   }
 
   private Attribute column(ResultSet row) throws SQLException {
@@ -120,8 +125,9 @@ public abstract class QueryCatalog implements Catalog {
         row.getBoolean(7));
   }
 
-  private static CatalogTable table(
-      TableName name, List<Attribute> attributes, List<IndexColumn> indexColumns) {
+  private CatalogTable table(
+      TableName name, List<Attribute> attributes, List<IndexColumn> indexColumns)
+      throws SQLException {
     List<String> primaryKey = List.of();
     List<Index> indexes = new ArrayList<>();
     for (List<IndexColumn> index : group(indexColumns, IndexColumn::index).values()) {
@@ -138,7 +144,7 @@ public abstract class QueryCatalog implements Catalog {
     }
     return new CatalogTable(
         name,
-        attributes.stream().map(Attribute::column).toList(),
+        complete(name, attributes.stream().map(Attribute::column).toList()),
         primaryKey,
         indexes,
         names(attributes, Attribute::identity),

@@ -42,7 +42,8 @@ public record Sql(List<String> fragments, List<Value> values) {
   /** Binds the values to a statement that was prepared from {@link #jdbcText}. */
   public void bind(PreparedStatement statement, TypeMappings types) throws SQLException {
     for (int i = 0; i < values.size(); i++) {
-      types.bind(statement, i + 1, values.get(i).vector(), values.get(i).row());
+      Value value = values.get(i);
+      types.bind(statement, i + 1, value.column(), value.vector(), value.row());
     }
   }
 

@@ -99,6 +99,18 @@ public abstract class Statements {
     return sql.add("))").build();
   }
 
+  /** These rows as they follow VALUES. */
+  protected final Sql valueRows(List<Column> columns, RowBatch rows, int from, int to) {
+    Sql.Builder sql = Sql.builder();
+    for (int row = from; row < to; row++) {
+      for (int i = 0; i < columns.size(); i++) {
+        sql.add(i > 0 ? ", " : row == from ? "(" : "), (")
+            .add(new Sql.Value(columns.get(i), rows.column(i), row));
+      }
+    }
+    return sql.add(")").build();
+  }
+
   // Tables
 
   /** Whether a rollback undoes DDL. Where it does not, DDL also ends the transaction. */
@@ -279,9 +291,15 @@ public abstract class Statements {
     return List.of(insertSelect(move, ""));
   }
 
+  /** How an insert starts that fails on a conflict. */
+  public String insertInto() {
+    return "INSERT INTO";
+  }
+
   protected final String insertSelect(Move move, String beforeSelect) {
-    return "INSERT INTO %s (%s) %sSELECT %s FROM %s s WHERE %s"
+    return "%s %s (%s) %sSELECT %s FROM %s s WHERE %s"
         .formatted(
+            insertInto(),
             move.table(),
             list("", move.columns()),
             beforeSelect,
@@ -318,6 +336,11 @@ public abstract class Statements {
   /** Makes an identity's next value one that no row has, where inserts do not see to that. */
   public List<String> advanceIdentity(TableName table, Column identity) {
     return List.of();
+  }
+
+  /** False where writers run with foreign keys off, and must look for orphans themselves. */
+  public boolean checksReferences() {
+    return true;
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.rowferry.agent.dialect;
 
+import dev.rowferry.store.row.BadValue;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.ColumnVector;
 import dev.rowferry.store.row.LogicalType;
@@ -54,7 +55,8 @@ public interface TypeMappings {
     Values.add(into, row.wasNull() ? null : value);
   }
 
-  default void bind(PreparedStatement statement, int parameter, ColumnVector vector, int row)
+  default void bind(
+      PreparedStatement statement, int parameter, Column column, ColumnVector vector, int row)
       throws SQLException {
     statement.setObject(parameter, Values.get(vector, row));
   }

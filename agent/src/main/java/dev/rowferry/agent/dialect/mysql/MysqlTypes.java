@@ -244,7 +244,8 @@ final class MysqlTypes implements TypeMappings {
   }
 
   @Override
-  public void bind(PreparedStatement statement, int parameter, ColumnVector vector, int row)
+  public void bind(
+      PreparedStatement statement, int parameter, Column column, ColumnVector vector, int row)
       throws SQLException {
     if (vector.isNull(row)) {
       statement.setNull(parameter, Types.NULL);
@@ -256,7 +257,7 @@ final class MysqlTypes implements TypeMappings {
           statement.setString(parameter, ValueText.of(vector, row));
       case INSTANT -> statement.setBigDecimal(parameter, EpochSeconds.of(vector.getLong(row)));
       case FLOAT32 -> statement.setDouble(parameter, vector.getDouble(row));
-      default -> TypeMappings.super.bind(statement, parameter, vector, row);
+      default -> TypeMappings.super.bind(statement, parameter, column, vector, row);
     }
   }
 

@@ -32,14 +32,7 @@ final class PostgresStatements extends Statements {
   // A list of values that are not constants would be searched from its start for every row.
   @Override
   public Sql keyIn(List<Column> key, RowBatch keys, int from, int to) {
-    Sql.Builder sql = Sql.builder().add("(" + list("", key) + ") IN (VALUES ");
-    for (int row = from; row < to; row++) {
-      for (int i = 0; i < key.size(); i++) {
-        sql.add(i > 0 ? ", " : row == from ? "(" : "), (")
-            .add(new Sql.Value(key.get(i), keys.column(i), row));
-      }
-    }
-    return sql.add("))").build();
+    return valueRows(key, keys, from, to).between("(" + list("", key) + ") IN (VALUES ", ")");
   }
 
   @Override

@@ -163,7 +163,8 @@ final class PostgresTypes implements TypeMappings {
   }
 
   @Override
-  public void bind(PreparedStatement statement, int parameter, ColumnVector vector, int row)
+  public void bind(
+      PreparedStatement statement, int parameter, Column column, ColumnVector vector, int row)
       throws SQLException {
     statement.setObject(
         parameter, vector.isNull(row) ? null : ValueText.of(vector, row), Types.OTHER);
