@@ -13,30 +13,42 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** An empty database of one test's own, on a real server. Closing it drops it. */
 public final class TestDatabase implements AutoCloseable {
   private final Engine engine;
+  private final @Nullable Server server;
   private final String name;
   private @Nullable Connection session;
 
-  private TestDatabase(Engine engine, String name) {
+  private TestDatabase(Engine engine, @Nullable Server server, String name) {
     this.engine = engine;
+    this.server = server;
     this.name = name;
   }
 
   /** Skips the calling test if the engine has no server. */
   public static TestDatabase create(Engine engine) {
-    String name = "t_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
-    TestDatabase database = new TestDatabase(engine, name);
-    if (engine == Engine.SQLITE) {
-      database.execute("PRAGMA user_version = 0");
-    } else {
-      database.administer("CREATE DATABASE " + name);
-    }
+    return engine == Engine.SQLITE
+        ? new TestDatabase(engine, null, freshName()).execute("PRAGMA user_version = 0")
+        : create(Server.of(engine));
+  }
+
+  public static TestDatabase create(Server server) {
+    TestDatabase database = existing(server, freshName());
+    database.administer("CREATE DATABASE " + database.name);
     return database;
+  }
+
+  public static TestDatabase existing(Server server, String name) {
+    return new TestDatabase(server.engine(), server, name);
+  }
+
+  private static String freshName() {
+    return "t_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
   }
 
   /** For tests, such as properties, that must choose their engines and cannot be skipped. */
@@ -52,9 +64,8 @@ public final class TestDatabase implements AutoCloseable {
     return name;
   }
 
-  /** Not for SQLite. */
   public Server server() {
-    return Server.of(engine);
+    return Objects.requireNonNull(server, "SQLite has no server");
   }
 
   /** The URL as a user types it, with the account in it. */
