@@ -2,7 +2,9 @@ package dev.rowferry.agent.files;
 
 import dev.rowferry.proto.job.Loss;
 import dev.rowferry.store.row.BadValue;
+import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.ColumnVector;
+import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.RowBatch;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,6 +28,8 @@ final class ParquetRowWriter implements RowWriter {
   /** The library looks at its memory only every so many rows, and rows may be megabytes each. */
   private static final int ROWS_BETWEEN_CHECKS = 2;
 
+  private static final int LONGEST_IN_STATISTICS = 255;
+
   private record Row(RowBatch batch, int index) {}
 
   private final ParquetWriter<Row> writer;
@@ -33,13 +37,22 @@ final class ParquetRowWriter implements RowWriter {
   ParquetRowWriter(OutputStream out, FileLayout layout, Set<Loss> allowed) throws IOException {
     List<ParquetColumn> columns =
         layout.schema().columns().stream().map(c -> ParquetColumn.of(c, allowed)).toList();
-    writer =
+    Builder builder =
         new Builder(new Destination(out), new Support(layout, columns))
             .withCompressionCodec(CompressionCodecName.SNAPPY)
             .withRowGroupSize(ROW_GROUP_BYTES)
             .withMinRowCountForPageSizeCheck(1)
             .withMaxRowCountForPageSizeCheck(ROWS_BETWEEN_CHECKS)
-            .build();
+            .withStatisticsEnabled(false);
+    // Statistics keep each row group's least and greatest value in memory, whole, until the end.
+    for (Column column : layout.schema().columns()) {
+      LogicalType type = column.type();
+      boolean large = type.size() == LogicalType.UNBOUNDED || type.size() > LONGEST_IN_STATISTICS;
+      if (!large || !(type.isText() || type.isBinary())) {
+        builder.withStatisticsEnabled(column.name(), true);
+      }
+    }
+    writer = builder.build();
   }
 
   @Override
