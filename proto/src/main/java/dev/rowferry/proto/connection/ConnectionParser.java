@@ -142,6 +142,11 @@ public final class ConnectionParser {
       String key = written.toLowerCase(Locale.ROOT).replace("username", "user");
       if (Set.of("driver", "url", "user", "password", "batchcount").contains(key)) {
         String value = expand(properties.getProperty(written), fields.require("properties"));
+        if (key.equals("url") && value.strip().matches("(?s)[\"'].*")) {
+          throw new InvalidInput(
+              file + " has quotes around its `url`, which a .properties file takes as part of it",
+              "Remove the quotes around each value");
+        }
         if (key.equals("password") || !value.isBlank()) {
           settings.put(key, key.equals("password") ? value : value.strip());
         }

@@ -78,6 +78,11 @@ public final class Yaml {
         throw new Place(file, line)
             .invalid("a second document begins", "Put each in a file of its own");
       }
+      int glued = text.indexOf(":\u00a0");
+      if (glued >= 0) {
+        throw new Place(file, (int) text.substring(0, glued + 1).lines().count())
+            .invalid("a no-break space follows a colon", "Type an ordinary space in its place");
+      }
       String problem =
           e.getProblem().replaceFirst("(undefined alias|undefined tag handle).*", "$1");
       int start = e.getContextMark().map(mark -> mark.getLine() + 1).orElse(line);

@@ -50,6 +50,17 @@ class ConnectionsTest {
   }
 
   @Test
+  void namesQuotesInAPropertiesFileAsTheCause() throws IOException {
+    Files.writeString(folder.resolve("s.properties"), "url=\"jdbc:sqlite:a.db\"\n");
+    Path file =
+        Files.writeString(
+            folder.resolve("j.yaml"),
+            "connections: {a: {properties: s.properties}}\nsource: a\ntargets: b");
+    assertThatThrownBy(() -> home("").connections(JobParser.parse(file)).get("a"))
+        .hasMessageContaining("s.properties has quotes around its `url`");
+  }
+
+  @Test
   void pathsStartAtTheFileThatNamesThem() throws IOException {
     Path jobs = Files.createDirectories(folder.resolve("jobs/db"));
     Files.writeString(

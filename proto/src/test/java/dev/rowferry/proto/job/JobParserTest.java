@@ -154,6 +154,7 @@ class JobParserTest {
       source: a\\npublish: {drop: d, feed: f} => `targets` cannot be used with `publish`
       source: a\\n---\\nsource: b => a second document
       source: a\\n\\tname: x => line 3: this is not valid YAML
+      name:\u00a0x\\nsource: a => a no-break space follows a colon
       description: x => neither `source` nor `subscribe`
       """)
   void refusesMistakesByLine(String lines, String message) {
