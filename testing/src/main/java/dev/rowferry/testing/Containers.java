@@ -23,6 +23,11 @@ final class Containers {
     return dockerRuns() ? Optional.of(Images.start(engine)) : Optional.empty();
   }
 
+  /** The store's URL. */
+  static Optional<String> start(TestBucket.Store store) {
+    return dockerRuns() ? Optional.of(Images.start(store)) : Optional.empty();
+  }
+
   /**
    * Testcontainers takes seconds to give up, so it is asked only where there is a sign of Docker.
    */
@@ -50,6 +55,29 @@ final class Containers {
             new Server(engine, host, mapped, "master", "sa", PASSWORD, List.of("encrypt=false"));
         default -> new Server(engine, host, mapped, "", "root", PASSWORD, List.of());
       };
+    }
+
+    static String start(TestBucket.Store store) {
+      GenericContainer<?> container =
+          switch (store) {
+            case MINIO ->
+                image("minio/minio:RELEASE.2025-01-20T14-49-07Z")
+                    .withEnv("MINIO_ROOT_USER", TestBucket.ACCOUNT)
+                    .withEnv("MINIO_ROOT_PASSWORD", TestBucket.SECRET)
+                    .withEnv("MINIO_UPDATE", "off")
+                    .withCommand("server /data")
+                    .waitingFor(Wait.forHttp("/minio/health/cluster"));
+            case AZURITE ->
+                image("mcr.microsoft.com/azure-storage/azurite")
+                    .withEnv("AZURITE_ACCOUNTS", TestBucket.ACCOUNT + ":" + TestBucket.AZURE_KEY)
+                    .withCommand(
+                        "azurite-blob --blobHost 0.0.0.0 --blobPort 9000 --disableTelemetry"
+                            + " --skipApiVersionCheck");
+          };
+      container.withExposedPorts(9000).start();
+      // The Azure SDK finds the account in the path only when the host is an address.
+      String host = container.getHost().replace("localhost", "127.0.0.1");
+      return "http://" + host + ":" + container.getMappedPort(9000);
     }
 
     private static GenericContainer<?> container(Engine engine) {

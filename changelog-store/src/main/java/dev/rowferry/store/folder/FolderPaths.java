@@ -1,6 +1,7 @@
 package dev.rowferry.store.folder;
 
 import dev.rowferry.proto.failure.InvalidInput;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Keeps paths inside their folder, in the same way on every back end. */
 final class FolderPaths {
@@ -22,6 +23,10 @@ final class FolderPaths {
   static String checkedPrefix(String prefix) {
     checked(prefix + "x");
     return prefix;
+  }
+
+  static String temporaryName() {
+    return ".rowferry-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp";
   }
 
   static InvalidInput outside(String path) {

@@ -27,7 +27,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
 /** A local or mounted folder, made when it is first written to. */
@@ -230,9 +229,7 @@ public final class LocalFolder implements Folder {
     LocalUpload(String path, Path file) throws IOException {
       this.path = path;
       this.file = file;
-      temporary =
-          file.resolveSibling(
-              ".rowferry-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+      temporary = file.resolveSibling(FolderPaths.temporaryName());
       channel = FileChannel.open(temporary, CREATE_NEW, WRITE);
       stream = new Spool(channel);
     }
