@@ -30,7 +30,7 @@ record FeedFiles(Folder drop, Layout layout, Trust trust) {
 
   /** The last log's sequence, or 0. The hint is a log that probably exists, or 0. */
   long last(long hint) {
-    long found = Math.max(hint, heartbeatHint().map(Position::sequence).orElse(0L));
+    long found = heartbeatHint().map(head -> Math.max(hint, head.sequence())).orElse(0L);
     if (found == 0 || !exists(found)) {
       long[] all = sequences();
       return all.length == 0 ? 0 : all[all.length - 1];
