@@ -16,6 +16,10 @@
       <artifactId>rowferry-agent</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rowferry</groupId>
+      <artifactId>rowferry-controller</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
