@@ -1,0 +1,108 @@
+package dev.rowferry.agent.copy;
+
+import static dev.rowferry.agent.shape.Tables.batch;
+import static dev.rowferry.agent.shape.Tables.lines;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rowferry.agent.shape.Tables;
+import dev.rowferry.store.row.Change;
+import dev.rowferry.store.row.Column;
+import dev.rowferry.store.row.LogicalType;
+import dev.rowferry.store.row.RowBatch;
+import dev.rowferry.store.row.TableSchema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LocalCopyTest {
+  private static final Column ID = new Column("id", LogicalType.INT32);
+  private static final TableSchema TABLE = Tables.table("t", ID, new Column("v", LogicalType.TEXT));
+
+  @TempDir Path folder;
+  private final List<String> seen = new ArrayList<>();
+
+  private void see(RowBatch rows) {
+    seen.addAll(lines(rows));
+  }
+
+  private LocalCopy filled(long memoryBytes, String... rows) {
+    LocalCopy copy = new LocalCopy(folder, memoryBytes);
+    try (LocalCopy.Update update = copy.replace("0", TABLE, unused -> {})) {
+      update.add(Change.UPSERT, batch(TABLE.types(), rows));
+      update.finish();
+    }
+    return copy;
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {2000, 1 << 20})
+  void followsRandomChangesInMemoryAndSplit(long memoryBytes) {
+    LocalCopy copy = filled(memoryBytes);
+    Map<Integer, String> model = new HashMap<>();
+    Random random = new Random(4);
+    for (int log = 1; log < 5; log++) {
+      seen.clear();
+      try (LocalCopy.Update update = copy.change("" + (log - 1), "" + log, TABLE, this::see)) {
+        for (int n = 0; n < 200; n++) {
+          int id = random.nextInt(150);
+          if (random.nextInt(3) == 0) {
+            model.remove(id);
+            update.add(Change.DELETE, batch(TABLE.keyTypes(), "" + id));
+          } else {
+            model.put(id, id + "|" + List.of("", "NULL", "v" + n).get(n % 3));
+            update.add(Change.UPSERT, batch(TABLE.types(), model.get(id)));
+          }
+        }
+        assertThat(update.finish()).isEqualTo(model.size());
+      }
+      assertThat(seen).containsExactlyInAnyOrderElementsOf(model.values());
+      copy.keepOnly(List.of("" + log));
+      assertThat(copy.has("" + (log - 1))).isFalse();
+    }
+  }
+
+  @Test
+  void rowsKeepTheirPlaceAndGainNewColumns() {
+    LocalCopy copy = filled(1 << 20, "1|a", "2|b", "3|c");
+    TableSchema wider =
+        Tables.table(
+            "t",
+            new Column("id", LogicalType.INT64),
+            new Column("n", LogicalType.INT32),
+            TABLE.column("v"));
+    try (LocalCopy.Update update = copy.change("0", "1", wider, this::see)) {
+      update.add(Change.UPSERT, batch(wider.types(), "0|5|new", "2|7|B"));
+      update.finish();
+    }
+    assertThat(seen).containsExactly("1|NULL|a", "2|7|B", "3|NULL|c", "0|5|new");
+  }
+
+  @Test
+  void anUnfinishedOrDamagedVersionCountsAsMissing() throws IOException {
+    LocalCopy copy = filled(1 << 20, "1|a");
+    copy.change("0", "1", TABLE, this::see).close();
+    assertThat(copy.has("1")).isFalse();
+    Path file = folder.toFile().listFiles()[0].toPath();
+    byte[] bytes = Files.readAllBytes(file);
+    Files.write(file, Arrays.copyOf(bytes, bytes.length - 1));
+    assertThat(copy.has("0")).isFalse();
+    bytes[bytes.length - 1] ^= 1;
+    Files.write(file, bytes);
+    try (LocalCopy.Update update = copy.change("0", "1", TABLE, this::see)) {
+      assertThatThrownBy(update::finish).hasMessageContaining("is damaged");
+    }
+    assertThat(copy.has("0")).isFalse();
+    assertThat(seen).isEmpty();
+  }
+}
