@@ -22,6 +22,10 @@ public interface Dialect {
     return this;
   }
 
+  default Increments increments() {
+    return Increments.STANDARD;
+  }
+
   default BulkReader reader() {
     return new JdbcReader(types());
   }

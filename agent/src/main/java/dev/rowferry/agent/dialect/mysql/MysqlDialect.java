@@ -5,6 +5,7 @@ import dev.rowferry.agent.dialect.BulkLoader;
 import dev.rowferry.agent.dialect.BulkReader;
 import dev.rowferry.agent.dialect.Catalog;
 import dev.rowferry.agent.dialect.Dialect;
+import dev.rowferry.agent.dialect.Increments;
 import dev.rowferry.agent.dialect.Jdbc;
 import dev.rowferry.agent.dialect.Sessions;
 import dev.rowferry.agent.dialect.Statements;
@@ -50,6 +51,11 @@ public final class MysqlDialect implements Dialect {
   @Override
   public Catalog catalog(Connection connection) throws SQLException {
     return new MysqlCatalog(connection, types);
+  }
+
+  @Override
+  public Increments increments() {
+    return new MysqlIncrements(flavor);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.rowferry.agent.dialect.BulkLoader;
 import dev.rowferry.agent.dialect.BulkReader;
 import dev.rowferry.agent.dialect.Catalog;
 import dev.rowferry.agent.dialect.Dialect;
+import dev.rowferry.agent.dialect.Increments;
 import dev.rowferry.agent.dialect.Sessions;
 import dev.rowferry.agent.dialect.Statements;
 import dev.rowferry.agent.dialect.TypeMappings;
@@ -28,6 +29,11 @@ public final class PostgresDialect implements Dialect {
   @Override
   public Catalog catalog(Connection connection) throws SQLException {
     return new PostgresCatalog(connection, types);
+  }
+
+  @Override
+  public Increments increments() {
+    return new PostgresIncrements();
   }
 
   @Override

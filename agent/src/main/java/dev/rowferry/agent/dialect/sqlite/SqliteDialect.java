@@ -3,6 +3,7 @@ package dev.rowferry.agent.dialect.sqlite;
 import dev.rowferry.agent.dialect.BulkReader;
 import dev.rowferry.agent.dialect.Catalog;
 import dev.rowferry.agent.dialect.Dialect;
+import dev.rowferry.agent.dialect.Increments;
 import dev.rowferry.agent.dialect.Sessions;
 import dev.rowferry.agent.dialect.Statements;
 import dev.rowferry.agent.dialect.TypeMappings;
@@ -27,6 +28,11 @@ public final class SqliteDialect implements Dialect {
   @Override
   public Catalog catalog(Connection connection) {
     return new SqliteCatalog(connection, types, statements);
+  }
+
+  @Override
+  public Increments increments() {
+    return new SqliteIncrements();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.rowferry.agent.dialect.sqlserver;
 import dev.rowferry.agent.dialect.BulkLoader;
 import dev.rowferry.agent.dialect.Catalog;
 import dev.rowferry.agent.dialect.Dialect;
+import dev.rowferry.agent.dialect.Increments;
 import dev.rowferry.agent.dialect.Jdbc;
 import dev.rowferry.agent.dialect.Sessions;
 import dev.rowferry.agent.dialect.SqlFault;
@@ -43,6 +44,11 @@ public final class SqlServerDialect implements Dialect {
   @Override
   public Catalog catalog(Connection connection) throws SQLException {
     return new SqlServerCatalog(connection, types);
+  }
+
+  @Override
+  public Increments increments() {
+    return new SqlServerIncrements();
   }
 
   @Override
