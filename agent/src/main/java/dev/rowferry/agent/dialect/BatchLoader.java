@@ -13,11 +13,20 @@ import java.util.List;
 
 /** Loads by batches of prepared inserts, where there is no bulk path. */
 public final class BatchLoader implements BulkLoader {
+  public static final int WHOLE_BATCHES = Integer.MAX_VALUE;
+
   private final Connection connection;
+  private final int batchRows;
   private final Statements statements;
   private final TypeMappings types;
 
   public BatchLoader(Connection connection, Statements statements, TypeMappings types) {
+    this(connection, statements, types, WHOLE_BATCHES);
+  }
+
+  public BatchLoader(
+      Connection connection, Statements statements, TypeMappings types, int batchRows) {
+    this.batchRows = batchRows;
     this.connection = connection;
     this.statements = statements;
     this.types = types;
@@ -42,8 +51,10 @@ public final class BatchLoader implements BulkLoader {
           types.bind(insert, i + 1, columns.get(i), rows.column(i), row);
         }
         insert.addBatch();
+        if ((row + 1) % batchRows == 0 || row + 1 == rows.size()) {
+          insert.executeBatch();
+        }
       }
-      insert.executeBatch();
     } catch (BadValue e) {
       throw new SQLDataException("a value " + e.reason(), "22000", e);
     }

@@ -1,9 +1,13 @@
 package dev.rowferry.agent.dialect;
 
+import dev.rowferry.agent.dialect.generic.GenericDialect;
 import dev.rowferry.agent.dialect.mysql.MysqlDialect;
+import dev.rowferry.agent.dialect.oracle.OracleDialect;
 import dev.rowferry.agent.dialect.postgres.PostgresDialect;
+import dev.rowferry.agent.dialect.snowflake.SnowflakeDialect;
 import dev.rowferry.agent.dialect.sqlite.SqliteDialect;
 import dev.rowferry.agent.dialect.sqlserver.SqlServerDialect;
+import dev.rowferry.agent.dialect.teradata.TeradataDialect;
 import dev.rowferry.proto.Names;
 import dev.rowferry.proto.connection.DatabaseSpec;
 import dev.rowferry.proto.failure.InvalidInput;
@@ -16,8 +20,17 @@ import java.util.regex.Pattern;
 /** The engines, by the names that URLs and users call them. */
 public final class Dialects {
   private static final List<String> NAMES =
-      List.of("mysql", "mariadb", "postgresql", "sqlserver", "sqlite");
-  private static final Pattern SCHEME = Pattern.compile("(?i)(?:jdbc:)?([a-z0-9]+):.*");
+      List.of(
+          "mysql",
+          "mariadb",
+          "postgresql",
+          "sqlserver",
+          "sqlite",
+          "oracle",
+          "teradata",
+          "snowflake");
+  private static final Pattern SCHEME =
+      Pattern.compile("(?i)(?:jdbc:(?:jtds:|microsoft:)?)?([a-z0-9]+):.*");
 
   private Dialects() {}
 
@@ -30,12 +43,18 @@ public final class Dialects {
 
   public static Dialect of(DatabaseSpec spec) {
     Matcher scheme = SCHEME.matcher(spec.url());
-    return (scheme.matches() ? find(scheme.group(1)) : Optional.<Dialect>empty())
-        .orElseThrow(
-            () ->
-                new InvalidInput(
-                    "The URL of `" + spec.name() + "` names no engine that Rowferry knows",
-                    "Start it with mysql://, mariadb://, postgresql://, sqlserver:// or sqlite:"));
+    Optional<Dialect> known = scheme.matches() ? find(scheme.group(1)) : Optional.empty();
+    if (known.isEmpty()) {
+      return GenericDialect.of(spec);
+    }
+    // `driver` is not looked at, so that a class's old name does no harm.
+    if (spec.driverJar() != null && !(known.get() instanceof GenericDialect)) {
+      throw new InvalidInput(
+          "The connection `%s` has a `driver_jar`, but Rowferry uses its own driver for %s"
+              .formatted(spec.name(), known.get().engine()),
+          "Remove `driver_jar`");
+    }
+    return known.get();
   }
 
   // A switch, so that only the drivers in use are loaded.
@@ -47,6 +66,9 @@ public final class Dialects {
           case "postgresql", "postgres" -> new PostgresDialect();
           case "sqlserver" -> new SqlServerDialect();
           case "sqlite" -> new SqliteDialect();
+          case "oracle" -> new OracleDialect();
+          case "teradata" -> new TeradataDialect();
+          case "snowflake" -> new SnowflakeDialect();
           default -> null;
         });
   }

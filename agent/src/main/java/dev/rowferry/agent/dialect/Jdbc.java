@@ -28,12 +28,16 @@ public final class Jdbc {
             parameters.isEmpty()
                 ? statement.executeQuery(sql)
                 : ((PreparedStatement) statement).executeQuery()) {
-      List<T> found = new ArrayList<>();
-      while (rows.next()) {
-        found.add(mapper.map(rows));
-      }
-      return found;
+      return map(rows, mapper);
     }
+  }
+
+  public static <T> List<T> map(ResultSet rows, RowMapper<T> mapper) throws SQLException {
+    List<T> found = new ArrayList<>();
+    while (rows.next()) {
+      found.add(mapper.map(rows));
+    }
+    return found;
   }
 
   /** The first column of each row. */

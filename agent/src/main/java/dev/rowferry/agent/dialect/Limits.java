@@ -2,6 +2,7 @@ package dev.rowferry.agent.dialect;
 
 import dev.rowferry.store.row.BadValue;
 import dev.rowferry.store.row.ColumnVector;
+import dev.rowferry.store.row.Values;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
 
@@ -32,12 +33,39 @@ public record Limits(Set<Oddity> holds, LongUnaryOperator storedTime, Check chec
           }
         };
 
+    /** For text whose length is counted as Java counts it; 0 is no limit. */
+    static Check utf16Units(int most) {
+      return (texts, row) -> {
+        if (most > 0 && texts.length(row) > most && Values.string(texts, row).length() > most) {
+          throw new BadValue(
+              "is longer than the column's " + most + " UTF-16 units, of which an emoji takes two");
+        }
+      };
+    }
+
+    /** For decimals whose point floats. */
+    static Check significantDigits(int most) {
+      return (decimals, row) -> {
+        if (Values.decimal(decimals, row).stripTrailingZeros().precision() > most) {
+          throw new BadValue("would be rounded to " + most + " digits");
+        }
+      };
+    }
+
     /** Throws {@link BadValue} for a value, not NULL, that the column would change. */
     void check(ColumnVector vector, int row);
   }
 
   public static Limits holding(Oddity... oddities) {
     return new Limits(Set.of(oddities), LongUnaryOperator.identity(), Check.NONE);
+  }
+
+  public Limits and(Check other) {
+    return checking(
+        (vector, row) -> {
+          check.check(vector, row);
+          other.check(vector, row);
+        });
   }
 
   public Limits checking(Check other) {

@@ -159,19 +159,9 @@ public abstract class QueryCatalog implements Catalog {
     for (String schema : bySchema(tables).keySet()) {
       List<ForeignKey> pairs =
           Jdbc.query(connection, queries.foreignKeys(), List.of(schema, schema), this::columnPair);
-      for (List<ForeignKey> key : group(pairs, p -> List.of(p.child(), p.name())).values()) {
-        ForeignKey first = key.get(0);
-        if (wanted.contains(first.child()) || wanted.contains(first.parent())) {
-          Reference reference =
-              new Reference(
-                  key.stream().map(p -> p.reference().columns().get(0)).toList(),
-                  first.parent(),
-                  key.stream().map(p -> p.reference().parentColumns().get(0)).toList());
-          found.add(
-              new ForeignKey(
-                  first.name(), first.child(), reference, first.cascades(), first.definition()));
-        }
-      }
+      ForeignKey.ofColumnPairs(pairs).stream()
+          .filter(key -> wanted.contains(key.child()) || wanted.contains(key.parent()))
+          .forEach(found::add);
     }
     return List.copyOf(found);
   }

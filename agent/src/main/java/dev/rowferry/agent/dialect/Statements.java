@@ -226,6 +226,12 @@ public abstract class Statements {
    */
   public abstract String identical(String left, String right, Column column);
 
+  /** {@link #identical}, for engines that have no operator for it. */
+  protected static String bothNullOr(String left, String right, String equal) {
+    return "(%s IS NULL AND %s IS NULL OR %1$s IS NOT NULL AND %2$s IS NOT NULL AND %3$s)"
+        .formatted(left, right, equal);
+  }
+
   /** That the rows with these two aliases have keys which the engine takes as equal. */
   public final String matches(String left, String right, List<Column> key) {
     return key.stream()
@@ -264,7 +270,7 @@ public abstract class Statements {
         : List.of(updateJoined(move, matches("t", "s", move.key()), needsUpdate(move)));
   }
 
-  protected final String needsUpdate(Move move) {
+  protected String needsUpdate(Move move) {
     return move.condition() + " AND NOT " + identicalRows("t", "s", move.updated());
   }
 

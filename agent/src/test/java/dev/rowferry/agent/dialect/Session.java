@@ -46,19 +46,20 @@ final class Session implements AutoCloseable {
     TableName table = TableName.of(name);
     TableSchema schema =
         new TableSchema(table, "other", List.of(columns), key, List.of(), List.of());
-    List<String> types = dialect.types().declare(schema, Set.of());
-    List<Column> declared =
-        IntStream.range(0, columns.length)
-            .mapToObj(
-                i ->
-                    new Column(
-                        columns[i].name(),
-                        dialect.types().logical(types.get(i)),
-                        !key.contains(columns[i].name()),
-                        types.get(i)))
-            .toList();
-    Jdbc.execute(connection, statements.createTable(table, declared, key, List.of()));
+    Jdbc.execute(
+        connection, statements.createTable(table, declared(dialect, schema), key, List.of()));
     return describe(name);
+  }
+
+  static List<Column> declared(Dialect dialect, TableSchema table) {
+    List<String> types = dialect.types().declare(table, Set.of());
+    List<Column> columns = new ArrayList<>();
+    for (String name : table.columnNames()) {
+      String type = types.get(columns.size());
+      columns.add(
+          new Column(name, dialect.types().logical(type), !table.key().contains(name), type));
+    }
+    return columns;
   }
 
   CatalogTable describe(String name) throws SQLException {
@@ -112,14 +113,23 @@ final class Session implements AutoCloseable {
 
   /** The rows as the dialect's reader gets them, sorted. */
   List<String> read(Connection from, List<Column> columns, Sql query) throws SQLException {
-    List<String> lines = new ArrayList<>();
+    RowBatch rows = rows(from, columns, query);
+    return IntStream.range(0, rows.size()).mapToObj(row -> line(rows, row)).sorted().toList();
+  }
+
+  RowBatch rows(CatalogTable table) throws SQLException {
+    return rows(connection, table.columns(), select(table));
+  }
+
+  private RowBatch rows(Connection from, List<Column> columns, Sql query) throws SQLException {
+    RowBatch all = rows(columns);
     BatchBuilder rows =
         new BatchBuilder(
-            columns.stream().map(Column::type).toList(),
-            batch -> IntStream.range(0, batch.size()).forEach(row -> lines.add(line(batch, row))));
+            all.types(),
+            batch -> IntStream.range(0, batch.size()).forEach(row -> all.addRow(batch, row)));
     dialect.reader().read(from, query, rows);
     rows.flush();
-    return lines.stream().sorted().toList();
+    return all;
   }
 
   private static String line(RowBatch batch, int row) {

@@ -21,19 +21,22 @@ final class MysqlSessions implements Sessions {
           "netTimeoutForStreamingResults", "3600");
 
   private static final Map<String, String> REQUIRED =
-      Map.of(
+      Map.ofEntries(
+          // URLs that were written for other programs often set these.
+          Map.entry("characterEncoding", "UTF-8"),
+          Map.entry("autoReconnect", "false"),
           // Binary results carry floats exactly, and spare the server from printing numbers.
-          "useServerPrepStmts", "true",
-          "emulateUnsupportedPstmts", "false",
-          "useCursorFetch", "false",
-          "tinyInt1isBit", "false",
-          "yearIsDateType", "false",
-          "maintainTimeStats", "false",
-          "allowMultiQueries", "false",
-          "allowUrlInLocalInfile", "false",
+          Map.entry("useServerPrepStmts", "true"),
+          Map.entry("emulateUnsupportedPstmts", "false"),
+          Map.entry("useCursorFetch", "false"),
+          Map.entry("tinyInt1isBit", "false"),
+          Map.entry("yearIsDateType", "false"),
+          Map.entry("maintainTimeStats", "false"),
+          Map.entry("allowMultiQueries", "false"),
+          Map.entry("allowUrlInLocalInfile", "false"),
           // Together these announce LOAD DATA LOCAL, yet leave no file that a server could ask for.
-          "allowLoadLocalInfile", "false",
-          "allowLoadLocalInfileInPath", "/dev/null");
+          Map.entry("allowLoadLocalInfile", "false"),
+          Map.entry("allowLoadLocalInfileInPath", "/dev/null"));
 
   @Override
   public Address address(DatabaseSpec spec, Access access) {

@@ -4,13 +4,11 @@ import com.mysql.cj.result.Field;
 import dev.rowferry.agent.dialect.Limits;
 import dev.rowferry.agent.dialect.NativeType;
 import dev.rowferry.agent.dialect.TypeMappings;
-import dev.rowferry.store.row.BadValue;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.ColumnVector;
 import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.LogicalType.Kind;
 import dev.rowferry.store.row.TableSchema;
-import dev.rowferry.store.row.Temporals;
 import dev.rowferry.store.row.ValueText;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
@@ -228,19 +226,7 @@ final class MysqlTypes implements TypeMappings {
 
   @Override
   public Limits limits(Column column) {
-    Limits limits = Limits.holding(Limits.Oddity.ZERO_DATES, Limits.Oddity.NUL_CHARACTERS);
-    return switch (column.type().kind()) {
-      case DATE -> limits.checking((dates, row) -> checkYear(dates.getLong(row)));
-      case TIMESTAMP, INSTANT ->
-          limits.checking((times, row) -> checkYear(Temporals.dateOf(times.getLong(row))));
-      default -> limits;
-    };
-  }
-
-  private static void checkYear(long date) {
-    if (date < 0 || date > Temporals.date(9999, 12, 31)) {
-      throw new BadValue("is not within the years 0 to 9999");
-    }
+    return MysqlLimits.of(column);
   }
 
   @Override

@@ -24,6 +24,10 @@ final class PostgresSessions implements Sessions {
       "SET extra_float_digits = 3; SET bytea_output = hex; SET IntervalStyle = postgres;"
           + " SET standard_conforming_strings = on; SET idle_in_transaction_session_timeout = 0;";
 
+  // Where the point groups thousands, money would read 12.34 as 1234.
+  private static final String MONEY_POINT =
+      "SELECT set_config('lc_monetary', 'C', false) WHERE scale(1::money::numeric) = 2;";
+
   // The driver gives the session this machine's zone, which would change what now() means beside
   // a timestamp, and hides the server's. The log's zone is set with it when a server is made.
   private static final String SERVER_ZONE =
@@ -48,7 +52,7 @@ final class PostgresSessions implements Sessions {
 
   @Override
   public void prepare(Connection connection, Access access) throws SQLException {
-    Jdbc.execute(connection, SPELLINGS + SERVER_ZONE);
+    Jdbc.execute(connection, SPELLINGS + (access == Access.WRITE ? MONEY_POINT : "") + SERVER_ZONE);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.rowferry.agent.dialect.postgres;
 
 import dev.rowferry.agent.dialect.Limits;
-import dev.rowferry.agent.dialect.Limits.Oddity;
 import dev.rowferry.agent.dialect.NativeType;
 import dev.rowferry.agent.dialect.TypeMappings;
 import dev.rowferry.store.row.Column;
@@ -159,7 +158,7 @@ final class PostgresTypes implements TypeMappings {
 
   @Override
   public Limits limits(Column column) {
-    return Limits.holding(Oddity.NOT_A_NUMBER, Oddity.INFINITIES);
+    return PostgresLimits.of(column);
   }
 
   @Override

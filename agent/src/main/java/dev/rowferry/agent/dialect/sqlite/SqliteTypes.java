@@ -2,10 +2,10 @@ package dev.rowferry.agent.dialect.sqlite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rowferry.agent.dialect.Floats;
 import dev.rowferry.agent.dialect.Limits;
 import dev.rowferry.agent.dialect.TypeMappings;
 import dev.rowferry.store.row.BadValue;
-import dev.rowferry.store.row.Bytes;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.ColumnVector;
 import dev.rowferry.store.row.LogicalType;
@@ -180,20 +180,12 @@ final class SqliteTypes implements TypeMappings {
     if (value.precision() > DOUBLE_DIGITS || Math.abs(value.scale()) > Double.MAX_EXPONENT / 4) {
       // SQLite makes an integer of a float that has no fraction.
       boolean whole = nearest == Math.rint(nearest) && Math.abs(nearest) < 0x1p63;
-      if (whole
-          || Double.isInfinite(nearest)
-          || new BigDecimal(text(nearest)).compareTo(value) != 0) {
+      if (whole || !Floats.keeps(value)) {
         throw new BadValue(
             "would be rounded to a float, which a column of type " + LONG_DECIMAL + " avoids");
       }
     }
     return nearest;
-  }
-
-  private static String text(double value) {
-    Bytes text = new Bytes(24);
-    ValueText.float64(value, text);
-    return text.toString();
   }
 
   @Override
@@ -261,7 +253,7 @@ final class SqliteTypes implements TypeMappings {
 
   private static void readNumber(Number number, ColumnVector into) {
     LogicalType type = into.type();
-    String text = number instanceof Double real ? text(real) : number.toString();
+    String text = number instanceof Double real ? Floats.text(real) : number.toString();
     switch (type.kind()) {
       case INTEGER, BOOLEAN, DECIMAL, TEXT, CHAR, JSON -> ValueParser.add(into, text);
       case FLOAT64 -> {

@@ -37,7 +37,7 @@ final class SqlServerLimits {
               time -> time - Math.floorMod(time, TICKS_PER_MINUTE),
               days(type, day(1900, 1, 1), day(2079, 6, 6)));
       case "time" -> PLAIN.checking(between(type, 0, Temporals.TICKS_PER_DAY - 1));
-      case "nchar", "nvarchar" -> type.size() == 0 ? PLAIN : PLAIN.checking(utf16(type));
+      case "nchar", "nvarchar" -> PLAIN.checking(Limits.Check.utf16Units(type.size()));
       case "char", "varchar", "text" -> PLAIN.checking(codePage(type));
       default -> PLAIN;
     };
@@ -73,17 +73,6 @@ final class SqlServerLimits {
     long digit = Math.floorMod(time, 10 * TICKS_PER_MILLI) / TICKS_PER_MILLI;
     long kept = digit >= 7 ? 7 : digit >= 3 ? 3 : 0;
     return time - Math.floorMod(time, 10 * TICKS_PER_MILLI) + kept * TICKS_PER_MILLI;
-  }
-
-  // Spaces past the length are cut without an error.
-  private static Limits.Check utf16(SqlServerType type) {
-    return (vector, row) -> {
-      if (vector.length(row) > type.size() && Values.string(vector, row).length() > type.size()) {
-        throw new BadValue(
-            "is longer than the column's %d UTF-16 units, of which an emoji takes two"
-                .formatted(type.size()));
-      }
-    };
   }
 
   private static Limits.Check codePage(SqlServerType type) {

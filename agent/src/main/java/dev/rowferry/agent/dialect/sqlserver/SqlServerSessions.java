@@ -22,8 +22,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 final class SqlServerSessions implements Sessions {
+  /** Also as jTDS and Microsoft's first driver spelled it. */
   private static final Pattern DRIVERS_OWN_URL =
-      Pattern.compile("(?is)(?:jdbc:)?sqlserver://([^/?@;:]*(?::[0-9]+)?)(;.*)?");
+      Pattern.compile(
+          "(?is)(?:jdbc:(?:jtds:|microsoft:)?)?sqlserver://([^/?@;:]*(?::[0-9]+)?)(?:/([\\w-]+))?(;.*)?");
+
   private static final Pattern PASSWORD =
       Pattern.compile("(?i);\\s*password\\s*=\\s*(?:\\{((?:[^}]|}})*+)}|([^;]*))");
 
@@ -34,6 +37,7 @@ final class SqlServerSessions implements Sessions {
       Map.of(
           "sendStringParametersAsUnicode", "true",
           "responseBuffering", "adaptive",
+          "selectMethod", "direct",
           // It would regenerate identities and skip triggers.
           "useBulkCopyForBatchInsert", "false",
           // Stages of different shapes share a name.
@@ -58,7 +62,10 @@ final class SqlServerSessions implements Sessions {
       }
       return new Address(new SQLServerDriver(), "jdbc:sqlserver://" + url.hosts(), properties);
     }
-    String settings = Objects.requireNonNullElse(own.group(2), "");
+    String settings =
+        (own.group(2) == null ? "" : ";databaseName=" + own.group(2))
+            + Objects.requireNonNullElse(own.group(3), "")
+                .replaceFirst("(?i);instance=", ";instanceName=");
     Properties properties = new Properties();
     properties.putAll(REQUIRED);
     // Also as a property, which is where errors look for what to hide.

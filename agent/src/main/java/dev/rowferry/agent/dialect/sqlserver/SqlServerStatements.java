@@ -119,8 +119,7 @@ final class SqlServerStatements extends Statements {
     } else {
       equal = left + " = " + right;
     }
-    return "(%s IS NULL AND %s IS NULL OR %1$s IS NOT NULL AND %2$s IS NOT NULL AND %3$s)"
-        .formatted(left, right, equal);
+    return bothNullOr(left, right, equal);
   }
 
   @Override

@@ -167,6 +167,17 @@ final class SqlServerTypes implements TypeMappings {
 
   @Override
   public void read(ResultSet row, int column, ColumnVector into) throws SQLException {
+    if (into.type().kind() == Kind.OFFSET_TIMESTAMP) {
+      // The driver's instants before October 1582 are Julian, and so days out. Its text is right,
+      // but for the ten days that its calendar skips.
+      String time = row.getString(column);
+      if (time != null && time.startsWith("1582-10")) {
+        throw new BadValue(
+            "is in October 1582, which the driver shifts unless a query casts it to text");
+      }
+      Values.add(into, time);
+      return;
+    }
     if (!into.type().isText()) {
       TypeMappings.super.read(row, column, into);
       return;
