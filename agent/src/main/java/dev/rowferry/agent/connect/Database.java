@@ -12,6 +12,7 @@ import dev.rowferry.proto.failure.Failure;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Objects;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -22,10 +23,13 @@ public final class Database implements AutoCloseable {
 
   private final DatabaseSpec spec;
   private final Dialect dialect;
+  private final String address;
   private final SqlErrors errors;
   private final HikariDataSource pool;
 
-  private Database(DatabaseSpec spec, Dialect dialect, SqlErrors errors, HikariDataSource pool) {
+  private Database(
+      DatabaseSpec spec, Dialect dialect, String address, SqlErrors errors, HikariDataSource pool) {
+    this.address = address;
     this.spec = spec;
     this.dialect = dialect;
     this.errors = errors;
@@ -48,7 +52,14 @@ public final class Database implements AutoCloseable {
       config.setMinimumIdle(0);
       config.setMaximumPoolSize(MAX_CONNECTIONS);
       config.setIdleTimeout(Duration.ofMinutes(2).toMillis());
-      return new Database(spec, named.forServer(first), errors, new HikariDataSource(config));
+      String plain =
+          DatabaseSpec.ofUrl(spec.name(), address.jdbcUrl(), spec.baseDir())
+              .address()
+              .replaceFirst("^jdbc:", "");
+      String catalog = Objects.toString(first.getCatalog(), "");
+      String where = plain.endsWith(catalog) ? plain : plain + "/" + catalog;
+      return new Database(
+          spec, named.forServer(first), where, errors, new HikariDataSource(config));
     } catch (SQLException e) {
       source.close();
       throw errors.connecting(e);
@@ -61,6 +72,11 @@ public final class Database implements AutoCloseable {
 
   public Dialect dialect() {
     return dialect;
+  }
+
+  /** Which database this is, whoever logs in and from whichever folder. It holds no secret. */
+  public String address() {
+    return address;
   }
 
   public Connection connection() {

@@ -28,7 +28,11 @@ public abstract class Statements {
   /** Whether the engine keeps a name whole. */
   public abstract boolean fitsName(String name);
 
-  /** Where a table goes that was in this schema elsewhere, for engines that have no schemas. */
+  public boolean hasSchemas() {
+    return true;
+  }
+
+  /** Where a table goes that was in this schema elsewhere, if the job does not say. */
   public TableName place(TableName table) {
     return table;
   }

@@ -29,6 +29,20 @@ public final class Bytes {
     return (int) INTS.get(array, offset);
   }
 
+  /** Whether any of the first bytes is zero, looking at eight at a time. */
+  public static boolean hasZero(byte[] array, int length) {
+    long zeros = 0;
+    int at = 0;
+    for (; at + Long.BYTES <= length; at += Long.BYTES) {
+      long word = longAt(array, at);
+      zeros |= (word - 0x0101010101010101L) & ~word;
+    }
+    for (; at < length; at++) {
+      zeros |= array[at] == 0 ? 0x80 : 0;
+    }
+    return (zeros & 0x8080808080808080L) != 0;
+  }
+
   /** The backing array, which the next write may replace. */
   public byte[] array() {
     return array;

@@ -54,6 +54,13 @@ public final class ColumnVector {
     return new ColumnVector(type, nulls, NO_LONGS, offsets, values);
   }
 
+  /** The same values, not copied, under a type that is held in the same way. */
+  public ColumnVector as(LogicalType other) {
+    ColumnVector same = new ColumnVector(other, nulls, longs, offsets, bytes);
+    same.size = size;
+    return same;
+  }
+
   public LogicalType type() {
     return type;
   }

@@ -29,7 +29,8 @@ final class MysqlStatements extends Statements {
   // A schema is a whole database here, and may well be someone else's.
   @Override
   public TableName place(TableName table) {
-    return TableName.of(table.toString());
+    return TableName.of(
+        table.schema() == null ? table.name() : table.schema() + "_" + table.name());
   }
 
   @Override

@@ -25,6 +25,11 @@ final class SqliteStatements extends Statements {
   }
 
   @Override
+  public boolean hasSchemas() {
+    return false;
+  }
+
+  @Override
   public TableName place(TableName table) {
     return TableName.of(
         table.schema() == null || table.schema().equals(SqliteCatalog.SCHEMA)

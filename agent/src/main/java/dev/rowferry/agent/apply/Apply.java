@@ -1,0 +1,29 @@
+package dev.rowferry.agent.apply;
+
+import dev.rowferry.agent.plan.TargetPlan;
+import dev.rowferry.store.log.Position;
+import dev.rowferry.store.log.TableHeader;
+import dev.rowferry.store.row.Change;
+import dev.rowferry.store.row.RowBatch;
+import java.util.function.BiConsumer;
+
+/**
+ * One transaction on a target. Closed without a commit, it leaves the target's rows as they were.
+ */
+public interface Apply extends AutoCloseable {
+  /**
+   * Where a table's changes go, as the log has them and each key once. It is asked for once per
+   * table, and must be for a snapshot even if that has no rows.
+   */
+  BiConsumer<Change, RowBatch> stage(TargetPlan plan, TableHeader header);
+
+  /**
+   * Makes every change and the new position visible together.
+   *
+   * @throws UnknownOutcome if no answer came
+   */
+  void commit(Position position);
+
+  @Override
+  void close();
+}

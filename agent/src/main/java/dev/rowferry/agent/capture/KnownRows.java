@@ -1,0 +1,121 @@
+package dev.rowferry.agent.capture;
+
+import java.util.BitSet;
+import java.util.concurrent.Semaphore;
+
+/**
+ * The hashes of the rows in the state, in memory, so that an unchanged row is settled as it is
+ * read. It takes what memory it can get; rows beyond that are settled later, from disk.
+ */
+final class KnownRows implements AutoCloseable {
+  static final int UNKNOWN = -1;
+
+  private static final int BYTES_PER_ROW = 9;
+
+  /** In kilobytes, for all the jobs of the process. */
+  private static final Semaphore MEMORY =
+      new Semaphore((int) Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 1024 * 3 / 8));
+
+  private final int kilobytes;
+  private final long[] hashes;
+  private final int[] starts;
+  private final int shift;
+  private final BitSet seen = new BitSet();
+  private final int[] chunkStarts;
+  private int chunks;
+  private int size;
+
+  KnownRows(TableState state, long wantedRows) {
+    kilobytes = take((int) Math.min(Integer.MAX_VALUE, wantedRows * BYTES_PER_ROW / 1024 + 1));
+    hashes = new long[(int) Math.min(wantedRows, ((long) kilobytes << 10) / BYTES_PER_ROW)];
+    // Four to eight rows to a slot: one or two cache lines.
+    int bits = Math.max(0, 61 - Long.numberOfLeadingZeros(state.rows()));
+    shift = 63 - bits;
+    long slots = Math.min(1L << bits, hashes.length / 2 + 1);
+    starts = new int[(int) slots + 1];
+    chunkStarts = new int[state.chunkCount() + 1];
+    boolean loaded = false;
+    try {
+      load(state);
+      loaded = true;
+    } finally {
+      if (!loaded) {
+        close();
+      }
+    }
+  }
+
+  private static int take(int wanted) {
+    synchronized (MEMORY) {
+      int taken = Math.min(wanted, MEMORY.availablePermits());
+      MEMORY.acquireUninterruptibly(taken);
+      return taken;
+    }
+  }
+
+  private void load(TableState state) {
+    Entries chunk = new Entries();
+    while (chunks < state.chunkCount() && size < hashes.length) {
+      state.read(chunks, chunk);
+      if (chunk.size() > hashes.length - size) {
+        break;
+      }
+      for (int i = 0; i < chunk.size(); i++) {
+        long slot = chunk.keyHash(i) >>> shift;
+        if (slot + 1 < starts.length) {
+          starts[(int) slot + 1]++;
+        }
+        hashes[size++] = combine(chunk.rowHash(i), chunk.stamp(i));
+      }
+      chunkStarts[++chunks] = size;
+    }
+    for (int i = 1; i < starts.length; i++) {
+      starts[i] += starts[i - 1];
+    }
+  }
+
+  private static long combine(long rowHash, long stamp) {
+    return rowHash + stamp * 0x9e3779b97f4a7c15L;
+  }
+
+  /** The place of this very row in the state, or {@link #UNKNOWN}. */
+  int find(long keyHash, long rowHash, long stamp) {
+    long slot = keyHash >>> shift;
+    if (slot + 1 < starts.length) {
+      long wanted = combine(rowHash, stamp);
+      for (int at = starts[(int) slot], end = starts[(int) slot + 1]; at < end; at++) {
+        if (hashes[at] == wanted) {
+          return at;
+        }
+      }
+    }
+    return UNKNOWN;
+  }
+
+  /** Returns false if the row had been seen before. */
+  boolean see(int place) {
+    boolean first = !seen.get(place);
+    seen.set(place);
+    return first;
+  }
+
+  boolean wasSeen(int chunk, int index) {
+    return chunk < chunks && seen.get(chunkStarts[chunk] + index);
+  }
+
+  /** How many rows a chunk has if all were seen; otherwise {@link #UNKNOWN}. */
+  int allSeen(int chunk) {
+    if (chunk >= chunks) {
+      return UNKNOWN;
+    }
+    int rows = chunkStarts[chunk + 1] - chunkStarts[chunk];
+    return seen.get(chunkStarts[chunk], chunkStarts[chunk + 1]).cardinality() == rows
+        ? rows
+        : UNKNOWN;
+  }
+
+  @Override
+  public void close() {
+    MEMORY.release(kilobytes);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.rowferry.agent.plan;
+
+import dev.rowferry.agent.dialect.CatalogTable;
+import dev.rowferry.proto.Names;
+import dev.rowferry.proto.failure.InvalidInput;
+import dev.rowferry.proto.job.SourceTable;
+import dev.rowferry.store.row.Column;
+import dev.rowferry.store.row.Index;
+import dev.rowferry.store.row.Reference;
+import dev.rowferry.store.row.TableSchema;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a job's tables, and what the source says of them, into plans. It reads nothing. */
+public final class SourcePlanner {
+  private SourcePlanner() {}
+
+  /**
+   * The rows of a table or of a query, with their key.
+   *
+   * @param table the source's table of the selection's name, if it has one
+   */
+  public static TableSchema describe(
+      Selection selection,
+      String engine,
+      List<Column> columns,
+      @Nullable CatalogTable table,
+      List<Reference> references) {
+    List<String> names = columns.stream().map(Column::name).toList();
+    for (String name : names) {
+      if (name.isEmpty() || names.indexOf(name) != names.lastIndexOf(name)) {
+        throw new InvalidInput(
+            "The query of %s has %s"
+                .formatted(
+                    selection.name(),
+                    name.isEmpty() ? "a column with no name" : "two columns named " + name),
+            "Give each column a name of its own with AS");
+      }
+    }
+    List<String> key = key(selection, names, table);
+    boolean declared = table != null && table.primaryKey().equals(key);
+    boolean whole = selection.options().query() == null;
+    List<Index> indexes = new ArrayList<>();
+    if (table != null) {
+      if (!declared && !table.primaryKey().isEmpty()) {
+        indexes.add(new Index(table.primaryKey(), true));
+      }
+      indexes.addAll(table.indexes());
+    }
+    return new TableSchema(
+        selection.name(),
+        engine,
+        columns.stream().map(c -> key.contains(c.name()) ? asKey(c, table, key) : c).toList(),
+        key,
+        indexes.stream()
+            .filter(index -> names.containsAll(index.columns()) && !index.columns().equals(key))
+            .map(index -> new Index(index.columns(), whole && index.unique()))
+            .distinct()
+            .toList(),
+        references.stream().filter(r -> names.containsAll(r.columns())).toList());
+  }
+
+  // Under its own collation, a column that the source does not hold unique may have merging keys.
+  private static Column asKey(Column column, @Nullable CatalogTable table, List<String> key) {
+    boolean enforced =
+        table != null
+            && (table.primaryKey().equals(key) || table.indexes().contains(new Index(key, true)));
+    return enforced || !column.type().isText()
+        ? column.notNull()
+        : new Column(column.name(), column.type(), false, null);
+  }
+
+  private static List<String> key(
+      Selection selection, List<String> columns, @Nullable CatalogTable table) {
+    List<String> chosen = selection.options().key();
+    if (!chosen.isEmpty()) {
+      return chosen.stream()
+          .map(
+              typed ->
+                  NameMatch.find(typed, columns, name -> name)
+                      .orElseThrow(
+                          () ->
+                              new InvalidInput(
+                                  "The `key` of %s names `%s`, which is not one of its columns"
+                                      .formatted(selection.name(), typed),
+                                  Names.suggest(typed, columns))))
+          .distinct()
+          .toList();
+    }
+    if (table == null) {
+      return List.of();
+    }
+    Stream<List<String>> unique =
+        table.indexes().stream()
+            .filter(Index::unique)
+            .map(Index::columns)
+            .filter(index -> index.stream().noneMatch(name -> table.column(name).nullable()))
+            .sorted(Comparator.comparingInt(List::size));
+    return Stream.concat(Stream.of(table.primaryKey()), unique)
+        .filter(key -> !key.isEmpty() && columns.containsAll(key))
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  /** The plans of all of a job's tables, whose rows are read as these schemas say. */
+  public static List<TablePlan> plan(Map<TableSchema, SourceTable> tables) {
+    List<TablePlan> plans = new ArrayList<>();
+    tables.forEach(
+        (source, options) -> {
+          boolean partial = !options.deletes();
+          if (partial && source.key().isEmpty()) {
+            throw new InvalidInput(
+                "The table " + source.name() + " has no key, so its rows cannot be kept as they go",
+                "Name its `key`, or take out `deletes: false`");
+          }
+          plans.add(new TablePlan(options, source, source, partial));
+        });
+    return plans;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.rowferry.agent.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.rowferry.agent.work.Fingerprint;
+import dev.rowferry.proto.Names;
+import dev.rowferry.proto.job.Operation;
+import dev.rowferry.proto.job.OtherRows;
+import dev.rowferry.proto.job.TargetOptions;
+import dev.rowferry.store.row.Change;
+import dev.rowferry.store.row.Column;
+import dev.rowferry.store.row.ColumnVector;
+import dev.rowferry.store.row.RowBatch;
+import dev.rowferry.store.row.TableName;
+import dev.rowferry.store.row.TableSchema;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one table of a log gets into one target.
+ *
+ * @param input the table as logs have it
+ * @param schema its rows as they are written, under the name that the job gives them there
+ * @param scope the columns of {@code schema} that are constant, as one row; null without a scope
+ */
+public record TargetPlan(
+    TableSchema input, TableSchema schema, TargetOptions options, @Nullable RowBatch scope) {
+
+  public TableName name() {
+    return input.name();
+  }
+
+  /** The constant columns, which are the last of the columns and of any key. */
+  public List<Column> scopeColumns() {
+    List<Column> columns = schema.columns();
+    return columns.subList(columns.size() - options.scope().size(), columns.size());
+  }
+
+  /** Changes when the rows that a target holds are no longer those that logs would have given. */
+  public String definition() {
+    return Fingerprint.of(
+        Fingerprint.of(input.name()),
+        Names.of(options.operation()),
+        options.otherRows() == OtherRows.KEEP ? "keep" : "",
+        options.allowLoss().stream().map(Names::of).sorted().collect(joining(" ")));
+  }
+
+  /** Whether the net effect of several logs gives what they would give one by one. */
+  public boolean folds() {
+    return options.operation() == Operation.MIRROR;
+  }
+
+  /** Turns a batch of a log into the changes that are written. */
+  public void shape(Change change, RowBatch batch, BiConsumer<Change, RowBatch> out) {
+    out.accept(change, withScope(batch));
+  }
+
+  private RowBatch withScope(RowBatch batch) {
+    if (scope == null) {
+      return batch;
+    }
+    ColumnVector[] columns = new ColumnVector[batch.width() + scope.width()];
+    for (int i = 0; i < batch.width(); i++) {
+      columns[i] = batch.column(i);
+    }
+    for (int i = 0; i < scope.width(); i++) {
+      ColumnVector constant = new ColumnVector(scope.column(i).type(), batch.size(), 64);
+      for (int row = 0; row < batch.size(); row++) {
+        constant.addFrom(scope.column(i), 0);
+      }
+      columns[batch.width() + i] = constant;
+    }
+    return new RowBatch(columns);
+  }
+}

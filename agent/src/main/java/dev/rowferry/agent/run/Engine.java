@@ -1,0 +1,92 @@
+package dev.rowferry.agent.run;
+
+import dev.rowferry.agent.capture.DamagedState;
+import dev.rowferry.agent.connect.Database;
+import dev.rowferry.agent.connect.Databases;
+import dev.rowferry.agent.dialect.Access;
+import dev.rowferry.agent.dialect.LocalStore;
+import dev.rowferry.agent.plan.Unbuilt;
+import dev.rowferry.agent.read.DatabaseSnapshot;
+import dev.rowferry.agent.read.SourceSnapshot;
+import dev.rowferry.agent.work.Progress;
+import dev.rowferry.agent.work.RunOptions;
+import dev.rowferry.proto.Home;
+import dev.rowferry.proto.connection.DatabaseSpec;
+import dev.rowferry.proto.job.Job;
+import dev.rowferry.proto.job.Source;
+import dev.rowferry.store.row.TableSchema;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Runs jobs, any number at once, and keeps their connections open between runs. */
+public final class Engine implements AutoCloseable {
+  private final Home home;
+  private final Clock clock;
+  private final Databases databases = new Databases();
+
+  public Engine(Home home, Clock clock) {
+    this.home = home;
+    this.clock = clock;
+  }
+
+  /**
+   * One run. If a target fails, the others are finished before its failure is thrown. An interrupt
+   * stops the run at its next batch.
+   */
+  public RunReport run(Job job, RunOptions options, Progress progress) {
+    Run run = start(job, options, progress);
+    try {
+      return run(run);
+    } catch (DamagedState e) {
+      progress.notice(e.problem() + ", so every row is sent again");
+      return run(run);
+    }
+  }
+
+  private static RunReport run(Run run) {
+    return switch (run.job().kind()) {
+      case DIRECT -> new DirectJob(run).run();
+      case READER -> ReaderJob.run(run);
+      case WRITER -> WriterJob.run(run);
+    };
+  }
+
+  /** Looks at a job without running it. */
+  public Inspection inspect(Job job) {
+    return new Inspection(start(job, RunOptions.DEFAULT, Progress.SILENT));
+  }
+
+  /** The tables of a database, with their keys and references. Views are left out. */
+  public List<TableSchema> schema(DatabaseSpec spec) {
+    Source everything = new Source(spec.name(), List.of(), List.of(), null);
+    try (SourceSnapshot source = DatabaseSnapshot.open(database(spec), everything)) {
+      return List.copyOf(source.tables().keySet());
+    }
+  }
+
+  /** Connects for reading, or throws what stands in the way. */
+  public Database database(DatabaseSpec spec) {
+    return databases.get(spec, Access.READ);
+  }
+
+  private Run start(Job job, RunOptions options, Progress progress) {
+    Unbuilt.refuse(job);
+    return new Run(job, options, progress, home, home.connections(job), databases, clock);
+  }
+
+  /** Removes a state that turns out damaged, while the job's folder is still locked. */
+  static RunReport withSoundState(JobFolder folder, Supplier<RunReport> work) {
+    try {
+      return work.get();
+    } catch (DamagedState e) {
+      LocalStore.delete(folder.state());
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    databases.close();
+  }
+}

@@ -1,0 +1,141 @@
+package dev.rowferry.agent.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rowferry.agent.capture.NetChange;
+import dev.rowferry.store.log.ChangeLog;
+import dev.rowferry.store.log.Content;
+import dev.rowferry.store.log.LogTable;
+import dev.rowferry.store.log.Manifest;
+import dev.rowferry.store.log.Part;
+import dev.rowferry.store.log.PartReader;
+import dev.rowferry.store.log.TableHeader;
+import dev.rowferry.store.row.Change;
+import dev.rowferry.store.row.RowBatch;
+import dev.rowferry.store.row.TableName;
+import dev.rowferry.store.row.TableSchema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** Some logs in a row, seen as one: for each table, the net effect of what they hold. */
+final class Fold {
+  private record Piece(PartReader log, LogTable table) {}
+
+  /** One table's changes since its last whole snapshot, or all of them. */
+  static final class Table {
+    private final List<Piece> pieces = new ArrayList<>();
+    private TableHeader header;
+
+    private Table(TableHeader first) {
+      header = first;
+    }
+
+    private void add(ChangeLog log, LogTable table) {
+      TableHeader next = table.header();
+      boolean snapshot = next.content() == Content.SNAPSHOT;
+      if (snapshot && !next.partial()) {
+        pieces.clear();
+        header = next;
+      } else {
+        boolean wasSnapshot = header.content() == Content.SNAPSHOT;
+        header =
+            new TableHeader(
+                next.schema(),
+                wasSnapshot ? Content.SNAPSHOT : next.content(),
+                wasSnapshot ? header.partial() : next.partial(),
+                next.maxDeletes(),
+                header.deletesConfirmed() || next.deletesConfirmed());
+      }
+      if (!table.parts().isEmpty()) {
+        pieces.add(new Piece(log, table));
+      }
+    }
+
+    private boolean takes(TableHeader next) {
+      TableSchema schema = header.schema();
+      return (next.content() == Content.SNAPSHOT && !next.partial())
+          || (schema.columnNames().equals(next.schema().columnNames())
+              && schema.types().equals(next.schema().types())
+              && schema.key().equals(next.schema().key()));
+    }
+
+    TableHeader header() {
+      return header;
+    }
+
+    boolean hasChanges() {
+      return header.content() == Content.SNAPSHOT || !pieces.isEmpty();
+    }
+
+    /** Hands on the last change to each key. */
+    void read(Path scratch, BiConsumer<Change, RowBatch> out) {
+      if (pieces.size() <= 1 || header.schema().key().isEmpty()) {
+        readInOrder(out);
+        return;
+      }
+      try (NetChange net = new NetChange(header.schema(), scratch)) {
+        readInOrder(net::add);
+        net.finish(out);
+      }
+    }
+
+    private void readInOrder(BiConsumer<Change, RowBatch> out) {
+      for (Piece piece : pieces) {
+        for (Part part : piece.table().parts()) {
+          piece
+              .log()
+              .read(piece.table().header().schema(), part, rows -> out.accept(part.change(), rows));
+        }
+      }
+    }
+  }
+
+  private final Map<TableName, Table> tables = new LinkedHashMap<>();
+  private Manifest last;
+  private int logs;
+
+  Fold(ChangeLog first) {
+    last = first.manifest();
+    add(first);
+  }
+
+  /** False if the log changes the columns of a table whose earlier rows still count. */
+  boolean takes(ChangeLog log) {
+    return log.manifest().tables().stream()
+        .allMatch(
+            next -> {
+              Table table = tables.get(next.header().schema().name());
+              return table == null || table.takes(next.header());
+            });
+  }
+
+  void add(ChangeLog log) {
+    for (LogTable table : log.manifest().tables()) {
+      tables
+          .computeIfAbsent(table.header().schema().name(), name -> new Table(table.header()))
+          .add(log, table);
+    }
+    last = log.manifest();
+    logs++;
+  }
+
+  Manifest last() {
+    return last;
+  }
+
+  int logs() {
+    return logs;
+  }
+
+  List<TableSchema> schemas() {
+    return tables.values().stream().map(table -> table.header().schema()).toList();
+  }
+
+  Table table(TableName name) {
+    return requireNonNull(tables.get(name));
+  }
+}

@@ -1,0 +1,154 @@
+package dev.rowferry.agent.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rowferry.agent.apply.Script;
+import dev.rowferry.agent.connect.Database;
+import dev.rowferry.agent.dialect.Access;
+import dev.rowferry.agent.dialect.Dialect;
+import dev.rowferry.agent.dialect.Dialects;
+import dev.rowferry.agent.plan.TablePlan;
+import dev.rowferry.agent.plan.TargetPlan;
+import dev.rowferry.agent.plan.TargetPlanner;
+import dev.rowferry.agent.read.SourceSnapshot;
+import dev.rowferry.proto.connection.DatabaseSpec;
+import dev.rowferry.proto.connection.FolderSpec;
+import dev.rowferry.proto.failure.Failure;
+import dev.rowferry.proto.failure.InvalidInput;
+import dev.rowferry.proto.job.Subscribe;
+import dev.rowferry.proto.job.TargetSpec;
+import dev.rowferry.store.folder.Folder;
+import dev.rowferry.store.folder.Folders;
+import dev.rowferry.store.log.ChangeLog;
+import dev.rowferry.store.log.Feed;
+import dev.rowferry.store.log.LogTable;
+import dev.rowferry.store.log.Part;
+import dev.rowferry.store.row.Change;
+import dev.rowferry.store.row.RowBatch;
+import dev.rowferry.store.row.TableSchema;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** What a job would read and make, from the same plans that a run uses. */
+public final class Inspection {
+  public record Preview(TableSchema schema, RowBatch rows) {}
+
+  private final Run run;
+
+  Inspection(Run run) {
+    this.run = run;
+  }
+
+  /**
+   * The first rows of each table, as they would be published; for a writer, from the newest base.
+   */
+  public List<Preview> preview(int rows) {
+    if (run.job().source() == null) {
+      return onFeed(feed -> previewBase(feed, rows));
+    }
+    List<Preview> previews = new ArrayList<>();
+    try (SourceSnapshot source = run.openSource()) {
+      for (TablePlan plan : run.plan(source)) {
+        RowBatch first = RowBatch.empty(plan.schema().types());
+        source.rows(plan.name()).sample(rows, batch -> fill(first, batch, rows));
+        previews.add(new Preview(plan.schema(), first));
+      }
+    }
+    return previews;
+  }
+
+  private List<Preview> previewBase(Feed feed, int rows) {
+    ChangeLog base = feed.newestBase().orElseThrow(() -> empty(feed));
+    List<Preview> previews = new ArrayList<>();
+    for (LogTable table : base.manifest().tables()) {
+      TableSchema schema = table.header().schema();
+      RowBatch first = RowBatch.empty(schema.types());
+      for (Part part : table.parts()) {
+        if (first.size() < rows && part.change() == Change.UPSERT) {
+          base.read(schema, part, batch -> fill(first, batch, rows));
+        }
+      }
+      previews.add(new Preview(schema, first));
+    }
+    return previews;
+  }
+
+  private static void fill(RowBatch first, RowBatch batch, int rows) {
+    for (int row = 0; row < batch.size() && first.size() < rows; row++) {
+      first.addRow(batch, row);
+    }
+  }
+
+  /** The script for an engine, by the first target's options if the job has a target. */
+  public List<String> script(String dialect, Script.Existing existing) {
+    List<TargetSpec> targets = run.job().targets();
+    TargetSpec target = targets.isEmpty() ? TargetSpec.of(dialect) : targets.get(0);
+    Dialect named = Dialects.named(dialect);
+    return Script.of(plan(target, schemas()), named, existing);
+  }
+
+  /** Each database target's script, by its connection's name. */
+  public Map<String, List<String>> scripts(Script.Existing existing) {
+    return perTarget((plans, database) -> Script.of(plans, database, existing));
+  }
+
+  /** Makes the targets' tables, and returns what it ran. */
+  public Map<String, List<String>> execute(Script.Existing existing) {
+    return perTarget((plans, database) -> Script.execute(plans, database, existing));
+  }
+
+  private Map<String, List<String>> perTarget(
+      BiFunction<List<TargetPlan>, Database, List<String>> work) {
+    if (run.job().targets().isEmpty()) {
+      throw new InvalidInput("The job has no target", "Name an engine with --dialect");
+    }
+    List<TableSchema> schemas = schemas();
+    Map<String, List<String>> scripts = new LinkedHashMap<>();
+    for (TargetSpec target : run.job().targets()) {
+      if (run.connections().get(target.connection()) instanceof DatabaseSpec) {
+        scripts
+            .computeIfAbsent(target.connection(), name -> new ArrayList<>())
+            .addAll(
+                work.apply(plan(target, schemas), run.database(target.connection(), Access.WRITE)));
+      }
+    }
+    return scripts;
+  }
+
+  private List<TargetPlan> plan(TargetSpec target, List<TableSchema> schemas) {
+    TargetPlanner.checkNames(target, schemas);
+    return run.plan(target, schemas);
+  }
+
+  /** The tables as the next log would have them; for a writer, as the last one has. */
+  public List<TableSchema> schemas() {
+    if (run.job().source() == null) {
+      return onFeed(
+          feed ->
+              new Fold(
+                      feed.head()
+                          .flatMap(head -> feed.read(head.sequence()))
+                          .orElseThrow(() -> empty(feed)))
+                  .schemas());
+    }
+    try (SourceSnapshot source = run.openSource()) {
+      return run.plan(source).stream().map(TablePlan::schema).toList();
+    }
+  }
+
+  private <T> T onFeed(Function<Feed, T> work) {
+    Subscribe subscribe = requireNonNull(run.job().subscribe());
+    FolderSpec drop = run.connections().folder(subscribe.drop());
+    try (Folder files = Folders.open(drop)) {
+      return work.apply(run.feed(files, drop, subscribe.feed()));
+    }
+  }
+
+  private static Failure empty(Feed feed) {
+    return new Failure("There is no log yet in " + feed, "Run the reader first");
+  }
+}

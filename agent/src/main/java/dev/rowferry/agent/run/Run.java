@@ -1,0 +1,114 @@
+package dev.rowferry.agent.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rowferry.agent.apply.DatabaseTarget;
+import dev.rowferry.agent.apply.Target;
+import dev.rowferry.agent.apply.WriterId;
+import dev.rowferry.agent.connect.Database;
+import dev.rowferry.agent.connect.Databases;
+import dev.rowferry.agent.dialect.Access;
+import dev.rowferry.agent.plan.SourcePlanner;
+import dev.rowferry.agent.plan.TablePlan;
+import dev.rowferry.agent.plan.TargetPlan;
+import dev.rowferry.agent.plan.TargetPlanner;
+import dev.rowferry.agent.read.DatabaseSnapshot;
+import dev.rowferry.agent.read.SourceSnapshot;
+import dev.rowferry.agent.work.Fingerprint;
+import dev.rowferry.agent.work.Progress;
+import dev.rowferry.agent.work.RunOptions;
+import dev.rowferry.proto.Home;
+import dev.rowferry.proto.connection.Connections;
+import dev.rowferry.proto.connection.FolderSpec;
+import dev.rowferry.proto.connection.KeyList;
+import dev.rowferry.proto.job.Job;
+import dev.rowferry.proto.job.Source;
+import dev.rowferry.proto.job.TargetSpec;
+import dev.rowferry.store.crypto.Keyring;
+import dev.rowferry.store.crypto.PublicKey;
+import dev.rowferry.store.folder.Folder;
+import dev.rowferry.store.folder.LocalFolder;
+import dev.rowferry.store.log.Feed;
+import dev.rowferry.store.row.TableSchema;
+import java.time.Clock;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One run of a job, and the way to everything that the job names. */
+record Run(
+    Job job,
+    RunOptions options,
+    Progress progress,
+    Home home,
+    Connections connections,
+    Databases databases,
+    Clock clock) {
+
+  SourceSnapshot openSource() {
+    Source source = requireNonNull(job.source());
+    return DatabaseSnapshot.open(database(source.connection(), Access.READ), source);
+  }
+
+  List<TablePlan> plan(SourceSnapshot source) {
+    return SourcePlanner.plan(source.tables());
+  }
+
+  List<TargetPlan> plan(TargetSpec target, List<TableSchema> tables) {
+    return TargetPlanner.plan(target, tables);
+  }
+
+  /**
+   * The target at this place in the job's list. {@code origin} says where the job's rows are from.
+   */
+  Target openTarget(int index, String origin) {
+    TargetSpec spec = job.targets().get(index);
+    String address = connections.get(spec.connection()).address();
+    long twins =
+        job.targets().subList(0, index).stream()
+            .filter(earlier -> connections.get(earlier.connection()).address().equals(address))
+            .count();
+    WriterId writer =
+        new WriterId(
+            Fingerprint.of(job.name(), origin, Long.toString(twins)),
+            "the job " + job.name() + ", which reads " + origin);
+    return new DatabaseTarget(
+        database(spec.connection(), Access.WRITE), writer, options, progress, clock);
+  }
+
+  Database database(String connection, Access access) {
+    if (access == Access.WRITE) {
+      connections.writable(connection);
+    }
+    return databases.get(connections.database(connection), access);
+  }
+
+  Feed feed(Folder folder, FolderSpec drop, String name) {
+    return new Feed(
+        folder,
+        name,
+        keyring(),
+        keys(drop.recipients(), name),
+        keys(drop.publishers(), name),
+        clock);
+  }
+
+  Feed privateFeed(JobFolder folder) {
+    return new Feed(
+        new LocalFolder(folder.drop()), "direct", keyring(), List.of(), List.of(), clock);
+  }
+
+  private Keyring keyring() {
+    return new Keyring(home.path());
+  }
+
+  private List<PublicKey> keys(KeyList list, String feed) {
+    return list.forFeed(feed).stream()
+        .flatMap(key -> key.equals(KeyList.FLEET) ? options.fleetKeys().stream() : Stream.of(key))
+        .map(PublicKey::parse)
+        .toList();
+  }
+
+  boolean isDry() {
+    return options.has(RunOptions.Flag.DRY_RUN);
+  }
+}

@@ -1,0 +1,227 @@
+package dev.rowferry.agent.run;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.rowferry.agent.apply.Apply;
+import dev.rowferry.agent.apply.Target;
+import dev.rowferry.agent.plan.TargetPlan;
+import dev.rowferry.agent.plan.TargetPlanner;
+import dev.rowferry.agent.work.RunOptions.Flag;
+import dev.rowferry.proto.failure.Failure;
+import dev.rowferry.proto.failure.PassingFault;
+import dev.rowferry.proto.job.TargetSpec;
+import dev.rowferry.store.log.Backlog;
+import dev.rowferry.store.log.ChangeLog;
+import dev.rowferry.store.log.Content;
+import dev.rowferry.store.log.Feed;
+import dev.rowferry.store.log.Position;
+import dev.rowferry.store.log.RefusedLog;
+import dev.rowferry.store.log.TableHeader;
+import dev.rowferry.store.row.Change;
+import dev.rowferry.store.row.RowBatch;
+import dev.rowferry.store.row.TableName;
+import dev.rowferry.store.row.TableSchema;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Brings one target up to the head of a feed. */
+final class Writer {
+  private final Run run;
+  private final Feed feed;
+  private final TargetSpec spec;
+  private final Target target;
+  private final Path scratch;
+  private final Tally tally = new Tally();
+  private @Nullable Position position;
+  private boolean changed;
+
+  Writer(Run run, Feed feed, TargetSpec spec, Target target, Path scratch) {
+    this.run = run;
+    this.feed = feed;
+    this.spec = spec;
+    this.target = target;
+    this.scratch = scratch;
+    position = target.position().orElse(null);
+  }
+
+  Target target() {
+    return target;
+  }
+
+  @Nullable Position position() {
+    return position;
+  }
+
+  Tally tally() {
+    return tally;
+  }
+
+  boolean changed() {
+    return changed;
+  }
+
+  List<TargetPlan> plan(List<TableSchema> tables) {
+    if (position == null) {
+      TargetPlanner.checkNames(spec, tables);
+    }
+    return run.plan(spec, tables);
+  }
+
+  /** Applies every log after this one, or with null the newest base and all after it. */
+  void applyAfter(@Nullable Position start) {
+    Deque<ChangeLog> waiting = new ArrayDeque<>(backlog(start));
+    while (!waiting.isEmpty()) {
+      Fold fold = new Fold(waiting.remove());
+      extend(fold, waiting);
+      applyWithLaterLogsIfNeeded(fold, waiting);
+      if (waiting.isEmpty()) {
+        waiting.addAll(backlog(fold.last().position()));
+      }
+    }
+  }
+
+  private List<ChangeLog> backlog(@Nullable Position after) {
+    Backlog backlog = feed.backlog(after);
+    if (backlog.notice() != null) {
+      run.progress().notice(backlog.notice());
+    }
+    return backlog.logs();
+  }
+
+  private boolean extend(Fold fold, Deque<ChangeLog> waiting) {
+    int before = fold.logs();
+    if (!waiting.isEmpty() && run.plan(spec, fold.schemas()).stream().allMatch(TargetPlan::folds)) {
+      while (!waiting.isEmpty() && fold.takes(waiting.element())) {
+        fold.add(waiting.remove());
+      }
+    }
+    return fold.logs() > before;
+  }
+
+  /** A later log may mend the row that an earlier one fails on. */
+  private void applyWithLaterLogsIfNeeded(Fold fold, Deque<ChangeLog> waiting) {
+    while (true) {
+      try {
+        List<TargetPlan> plans = plan(fold.schemas());
+        plans.forEach(plan -> tally.list(plan.name()));
+        // A stale table waits for its rebuild, unless this brings all of its rows.
+        Set<TableName> stale = target.stale(plans);
+        apply(
+            fold,
+            plans.stream()
+                .filter(
+                    plan ->
+                        !stale.contains(plan.name())
+                            || fold.table(plan.name()).header().content() == Content.SNAPSHOT)
+                .toList(),
+            plan -> true,
+            fold.last().position());
+        return;
+      } catch (PassingFault | RefusedLog e) {
+        throw e;
+      } catch (Failure e) {
+        if (waiting.isEmpty() && !Thread.currentThread().isInterrupted()) {
+          waiting.addAll(backlog(fold.last().position()));
+        }
+        if (!extend(fold, waiting)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Rebuilds, from the newest base, the tables that deltas cannot keep right. */
+  void rebuildStale() {
+    Position at = position;
+    Optional<ChangeLog> current = at == null ? Optional.empty() : feed.read(at.sequence());
+    if (at == null || current.isEmpty()) {
+      return;
+    }
+    List<TargetPlan> plans = plan(new Fold(current.get()).schemas());
+    plans.forEach(plan -> tally.list(plan.name()));
+    Set<TableName> stale = new HashSet<>(target.stale(plans));
+    plans.stream()
+        .map(TargetPlan::name)
+        .filter(name -> !run.options().tables().isEmpty() && run.options().has(Flag.RESYNC, name))
+        .forEach(stale::add);
+    Fold history = stale.isEmpty() || run.isDry() ? null : sinceBase(at);
+    if (history != null) {
+      run.progress()
+          .notice(
+              "Rebuilding %s in `%s` from the newest base".formatted(names(stale), target.name()));
+      apply(history, plans, plan -> stale.contains(plan.name()), at);
+    }
+  }
+
+  /** Null if a base has come since, which the next run will apply. */
+  private @Nullable Fold sinceBase(Position until) {
+    Fold fold = null;
+    while (fold == null || fold.last().position().sequence() < until.sequence()) {
+      List<ChangeLog> logs = feed.backlog(fold == null ? null : fold.last().position()).logs();
+      if (logs.isEmpty() || logs.get(0).manifest().position().sequence() > until.sequence()) {
+        return null;
+      }
+      for (ChangeLog log : logs) {
+        if (fold == null) {
+          fold = new Fold(log);
+        } else if (log.manifest().position().sequence() <= until.sequence()) {
+          if (!fold.takes(log)) {
+            throw new Failure(
+                "The columns of a partial table have changed since the newest base of " + feed,
+                "Have the reader run with --resync, which publishes a new base");
+          }
+          fold.add(log);
+        }
+      }
+    }
+    return fold;
+  }
+
+  private static String names(Set<TableName> tables) {
+    return tables.stream().map(TableName::toString).sorted().collect(joining(", "));
+  }
+
+  private void apply(Fold fold, List<TargetPlan> plans, Predicate<TargetPlan> wanted, Position to) {
+    Tally applied = new Tally();
+    try (Apply apply = run.isDry() ? new DryApply() : target.begin(position, plans)) {
+      for (TargetPlan plan : plans) {
+        Fold.Table table = fold.table(plan.name());
+        if (table.hasChanges() && wanted.test(plan)) {
+          table.read(scratch, applied.counting(plan.name(), apply.stage(plan, table.header())));
+        }
+      }
+      apply.commit(to);
+    }
+    tally.add(applied);
+    applied(to);
+  }
+
+  /** Notes that the target has committed this position. */
+  void applied(Position to) {
+    if (!run.isDry()) {
+      position = to;
+      changed = true;
+    }
+  }
+
+  private static final class DryApply implements Apply {
+    @Override
+    public BiConsumer<Change, RowBatch> stage(TargetPlan plan, TableHeader header) {
+      return (change, rows) -> {};
+    }
+
+    @Override
+    public void commit(Position position) {}
+
+    @Override
+    public void close() {}
+  }
+}
