@@ -11,24 +11,28 @@ public final class Utf8 {
   }
 
   public static boolean isValid(byte[] text, int start, int end) {
-    int at = start;
-    while (at < end) {
-      if (end - at >= Long.BYTES && (Bytes.longAt(text, at) & HIGH_BITS) == 0) {
-        at += Long.BYTES;
-        continue;
+    for (int at = afterAscii(text, start, end); at < end; ) {
+      int length = sequenceLength(text, at, end);
+      if (length == 0) {
+        return false;
       }
-      while (at < end && text[at] >= 0) {
-        at++;
-      }
-      if (at < end) {
-        int length = sequenceLength(text, at, end);
-        if (length == 0) {
-          return false;
-        }
-        at += length;
-      }
+      at = afterAscii(text, at + length, end);
     }
     return true;
+  }
+
+  private static int afterAscii(byte[] text, int start, int end) {
+    int at = start;
+    for (; at < end - 7; at += Long.BYTES) {
+      long high = Bytes.longAt(text, at) & HIGH_BITS;
+      if (high != 0) {
+        return at + (Long.numberOfLeadingZeros(high) >> 3);
+      }
+    }
+    while (at < end && text[at] >= 0) {
+      at++;
+    }
+    return at;
   }
 
   /** 0 for a cut or overlong form, a surrogate, or a code point past U+10FFFF. */
