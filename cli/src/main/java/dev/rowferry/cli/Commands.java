@@ -21,6 +21,8 @@ final class Commands {
     // Checking targets
 
     // Feeds and keys
+    commands.add(FeedCommand.class);
+    commands.add(KeyCommand.class);
 
     // The controller and its agents
 

@@ -9,8 +9,6 @@ import java.util.List;
 
 /** A keyring as text: a title with the version, the mask secret, key pairs, and a checksum. */
 record KeyFile(List<KeyPair> keys, String maskSecret) {
-  static final int MAX_BYTES = 1 << 20;
-
   private static final String TITLE = "rowferry-secret-keys";
   private static final String VERSION = "1";
 

@@ -4,10 +4,13 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A public key, with the secrets that sign as it and read what is encrypted for it. */
 public final class KeyPair {
   public static final int SIGNATURE_BYTES = 64;
+
+  private static final AtomicBoolean WARMED = new AtomicBoolean();
 
   private final PublicKey publicKey;
   private final byte[] secrets;
@@ -22,6 +25,15 @@ public final class KeyPair {
     ByteBuffer halves = ByteBuffer.allocate(PublicKey.BYTES);
     halves.put(Tink.verifyingKey(half(secrets, 0))).put(Tink.encryptionKey(half(secrets, 1)));
     return new KeyPair(new PublicKey(halves.array()), secrets);
+  }
+
+  /** Has another thread work out Ed25519's tables, which takes a tenth of a second. */
+  public static void warmUp() {
+    if (!WARMED.getAndSet(true)) {
+      Thread thread = new Thread(() -> Tink.verifyingKey(new byte[Tink.KEY_BYTES]), "key-warm-up");
+      thread.setDaemon(true);
+      thread.start();
+    }
   }
 
   static KeyPair parse(String publicKey, String secrets) {

@@ -18,6 +18,9 @@ import java.util.Optional;
  * agent sees a rotation.
  */
 public final class Keyring {
+  /** The most that is read of a keyring or an export. */
+  public static final int MAX_BYTES = 1 << 20;
+
   private static final String FILE = "keyring";
 
   private final Path directory;
@@ -85,7 +88,7 @@ public final class Keyring {
 
   private Optional<KeyFile> read() {
     return folder
-        .read(FILE, KeyFile.MAX_BYTES)
+        .read(FILE, MAX_BYTES)
         .map(bytes -> KeyFile.parse(new String(bytes, UTF_8), directory.resolve(FILE).toString()));
   }
 

@@ -105,11 +105,15 @@ record Chain(FeedFiles files) {
     // The reader may have published since the first look; the next poll takes that log.
     if ((last > position.sequence() || announcesMore(position))
         && !files.exists(position.sequence() + 1)) {
-      throw new RefusedLog(
-          Reason.MISSING,
-          files.title(position.sequence() + 1) + " is missing, so this writer is waiting for it",
-          "Run the job again when it has arrived, or have the publisher run its job with --resync");
+      throw missing(position.sequence() + 1);
     }
+  }
+
+  RefusedLog missing(long sequence) {
+    return new RefusedLog(
+        Reason.MISSING,
+        files.title(sequence) + " is missing, and writers are waiting for it",
+        "Run the job again when it has arrived, or have the publisher run its job with --resync");
   }
 
   private boolean announcesMore(Position position) {
@@ -146,7 +150,7 @@ record Chain(FeedFiles files) {
     }
   }
 
-  private void requireEpoch(Position position, Position later) {
+  void requireEpoch(Position position, Position later) {
     if (later.epoch() < position.epoch()) {
       throw new RefusedLog(
           Reason.LOWER_EPOCH,

@@ -62,7 +62,7 @@ record Cleaner(FeedFiles files) {
         return sequence < sequences[0];
       }
       if (sequence != lastSequence) {
-        winner = files.verified(sequence).map(files::runPrefix).orElse("");
+        winner = files.unverified(sequence).map(files::runPrefix).orElse("");
         lastSequence = sequence;
       }
       return !path.startsWith(winner);

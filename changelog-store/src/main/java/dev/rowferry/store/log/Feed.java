@@ -1,11 +1,21 @@
 package dev.rowferry.store.log;
 
+import dev.rowferry.proto.connection.FolderSpec;
+import dev.rowferry.proto.connection.KeyList;
+import dev.rowferry.proto.failure.Failure;
+import dev.rowferry.proto.job.Durations;
 import dev.rowferry.store.crypto.Keyring;
 import dev.rowferry.store.crypto.PublicKey;
 import dev.rowferry.store.folder.Folder;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +41,44 @@ public final class Feed {
     this.clock = clock;
   }
 
+  /**
+   * With the keys that a connection lists for the feed.
+   *
+   * @param fleet the keys that the entry {@code fleet} stands for
+   */
+  public static Feed of(
+      Folder drop,
+      FolderSpec spec,
+      String name,
+      Keyring keyring,
+      List<PublicKey> fleet,
+      Clock clock) {
+    Function<KeyList, List<PublicKey>> keys =
+        list ->
+            list.forFeed(name).stream()
+                .flatMap(
+                    entry ->
+                        entry.equals(KeyList.FLEET)
+                            ? fleet.stream()
+                            : Stream.of(PublicKey.parse(entry)))
+                .toList();
+    return new Feed(
+        drop, name, keyring, keys.apply(spec.recipients()), keys.apply(spec.publishers()), clock);
+  }
+
+  /** The feeds of a drop, in order. It lists every file. */
+  public static List<String> names(Folder drop) {
+    Set<String> names = new TreeSet<>();
+    drop.list(
+        "",
+        file -> {
+          if (Layout.manifestSequence(file.path()).isPresent()) {
+            names.add(file.path().substring(0, file.path().indexOf('/')));
+          }
+        });
+    return names.stream().filter(Layout::isFeedName).toList();
+  }
+
   public String name() {
     return files.layout().feed();
   }
@@ -47,6 +95,10 @@ public final class Feed {
         .unverified(last)
         .map(head -> head.position().equals(known) ? head : files.verify(head, last))
         .map(Envelope::position);
+  }
+
+  public boolean isEmpty() {
+    return files.last(0) == 0;
   }
 
   /** The sequences of the manifests that are there, in order and unverified. */
@@ -118,6 +170,38 @@ public final class Feed {
 
   public Optional<Heartbeat> heartbeat() {
     return files.heartbeat();
+  }
+
+  /** Fails unless the reader of the feed with this head has run within the time. */
+  public void requireFresh(Position head, Duration staleAfter) {
+    Optional<Instant> lastRun =
+        heartbeat().filter(beat -> beat.head().feedId().equals(head.feedId())).map(Heartbeat::time);
+    if (lastRun.filter(time -> !time.plus(staleAfter).isBefore(clock.instant())).isEmpty()) {
+      throw stale(
+          lastRun.map(time -> "its reader last ran at " + time).orElse("it has no heartbeat"),
+          staleAfter);
+    }
+  }
+
+  private Failure stale(String why, Duration staleAfter) {
+    return new Failure(
+        "The "
+            + this
+            + " is stale: "
+            + why
+            + ", and stale_after is "
+            + Durations.format(staleAfter),
+        "Ask the publisher whether its job runs, and reaches the drop");
+  }
+
+  /** What keeping logs for this long means for the feed. */
+  public Retention keeping(Duration keep) {
+    return new Retention(files, clock.instant(), keep);
+  }
+
+  /** Reads every log and part. It goes on past a fault, to find them all. */
+  public FeedCheck check() {
+    return FeedCheck.of(files);
   }
 
   /** Deletes the logs up to and including this one. The feed's last manifest always stays. */

@@ -1,6 +1,7 @@
 package dev.rowferry.store.log;
 
 import dev.rowferry.proto.failure.Failure;
+import dev.rowferry.store.crypto.KeyPair;
 import dev.rowferry.store.row.BatchBuilder;
 import dev.rowferry.store.row.Change;
 import dev.rowferry.store.row.Keys;
@@ -45,6 +46,7 @@ public final class TableDraft {
     if (batch.size() == 0) {
       return;
     }
+    KeyPair.warmUp();
     OpenPart part = open(change);
     part.check(batch);
     long bytes = batch.sizeBytes();
