@@ -23,9 +23,15 @@ import java.util.function.Supplier;
 public final class Engine implements AutoCloseable {
   private final Home home;
   private final Clock clock;
+  private final Wiring wiring;
   private final Databases databases = new Databases();
 
   public Engine(Home home, Clock clock) {
+    this(home, clock, Wiring.DIRECT);
+  }
+
+  Engine(Home home, Clock clock, Wiring wiring) {
+    this.wiring = wiring;
     this.home = home;
     this.clock = clock;
   }
@@ -72,7 +78,7 @@ public final class Engine implements AutoCloseable {
 
   private Run start(Job job, RunOptions options, Progress progress) {
     Unbuilt.refuse(job);
-    return new Run(job, options, progress, home, home.connections(job), databases, clock);
+    return new Run(job, options, progress, home, home.connections(job), databases, clock, wiring);
   }
 
   /** Removes a state that turns out damaged, while the job's folder is still locked. */

@@ -42,7 +42,8 @@ record Run(
     Home home,
     Connections connections,
     Databases databases,
-    Clock clock) {
+    Clock clock,
+    Wiring wiring) {
 
   SourceSnapshot openSource() {
     Source source = requireNonNull(job.source());
@@ -61,6 +62,10 @@ record Run(
    * The target at this place in the job's list. {@code origin} says where the job's rows are from.
    */
   Target openTarget(int index, String origin) {
+    return wiring.targets().apply(newTarget(index, origin));
+  }
+
+  private Target newTarget(int index, String origin) {
     TargetSpec spec = job.targets().get(index);
     String address = connections.get(spec.connection()).address();
     long twins =
@@ -84,7 +89,7 @@ record Run(
 
   Feed feed(Folder folder, FolderSpec drop, String name) {
     return new Feed(
-        folder,
+        wiring.drops().apply(folder),
         name,
         keyring(),
         keys(drop.recipients(), name),
@@ -94,7 +99,12 @@ record Run(
 
   Feed privateFeed(JobFolder folder) {
     return new Feed(
-        new LocalFolder(folder.drop()), "direct", keyring(), List.of(), List.of(), clock);
+        wiring.drops().apply(new LocalFolder(folder.drop())),
+        "direct",
+        keyring(),
+        List.of(),
+        List.of(),
+        clock);
   }
 
   private Keyring keyring() {
