@@ -15,8 +15,15 @@ final class Commands {
   private static List<Class<?>> all() {
     List<Class<?>> commands = new ArrayList<>();
     // Running jobs
+    commands.add(DemoCommand.class);
+    commands.add(SyncCommand.class);
+    commands.add(RunCommand.class);
 
     // Writing jobs
+    commands.add(ConnectionCommand.class);
+    commands.add(SchemaCommand.class);
+    commands.add(PreviewCommand.class);
+    commands.add(DdlCommand.class);
 
     // Checking targets
 

@@ -85,7 +85,7 @@ public final class TestDatabase implements AutoCloseable {
   /** Commits each statement. This and {@link #rows} share one session, so SET holds. */
   public synchronized TestDatabase execute(String... statements) {
     for (String sql : statements) {
-      try (Statement statement = session().createStatement()) {
+      try (Statement statement = statement()) {
         statement.execute(sql);
       } catch (SQLException e) {
         throw failed(sql, e);
@@ -96,7 +96,7 @@ public final class TestDatabase implements AutoCloseable {
 
   /** Each value as the driver's text, binary ones in lower-case hex, and NULL as null. */
   public synchronized List<List<@Nullable String>> rows(String sql) {
-    try (Statement statement = session().createStatement();
+    try (Statement statement = statement();
         ResultSet result = statement.executeQuery(sql)) {
       List<List<@Nullable String>> rows = new ArrayList<>();
       while (result.next()) {
@@ -154,6 +154,12 @@ public final class TestDatabase implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private Statement statement() throws SQLException {
+    Statement statement = session().createStatement();
+    statement.setEscapeProcessing(false);
+    return statement;
   }
 
   private Connection session() throws SQLException {

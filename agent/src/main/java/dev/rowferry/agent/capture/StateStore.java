@@ -77,7 +77,7 @@ public final class StateStore implements AutoCloseable {
     Map<Long, Position> heads = heads();
     long found =
         heads.keySet().stream()
-            .filter(g -> heads.get(g).equals(head))
+            .filter(g -> Objects.equals(heads.get(g), head))
             .max(Long::compare)
             .orElse(0L);
     if (heads.size() > 1 || (found == 0 && !heads.isEmpty())) {

@@ -52,10 +52,7 @@ public final class Database implements AutoCloseable {
       config.setMinimumIdle(0);
       config.setMaximumPoolSize(MAX_CONNECTIONS);
       config.setIdleTimeout(Duration.ofMinutes(2).toMillis());
-      String plain =
-          DatabaseSpec.ofUrl(spec.name(), address.jdbcUrl(), spec.baseDir())
-              .address()
-              .replaceFirst("^jdbc:", "");
+      String plain = place(spec, address);
       String catalog = Objects.toString(first.getCatalog(), "");
       String where = plain.endsWith(catalog) ? plain : plain + "/" + catalog;
       return new Database(
@@ -64,6 +61,12 @@ public final class Database implements AutoCloseable {
       source.close();
       throw errors.connecting(e);
     }
+  }
+
+  static String place(DatabaseSpec spec, Sessions.Address address) {
+    return DatabaseSpec.ofUrl(spec.name(), address.jdbcUrl(), spec.baseDir())
+        .address()
+        .replaceFirst("^jdbc:", "");
   }
 
   public DatabaseSpec spec() {

@@ -29,6 +29,9 @@ final class MysqlSessions implements Sessions {
           Map.entry("useServerPrepStmts", "true"),
           Map.entry("emulateUnsupportedPstmts", "false"),
           Map.entry("useCursorFetch", "false"),
+          // The driver would take braces inside a quoted name for a JDBC escape, and cut them out.
+          Map.entry("enableEscapeProcessing", "false"),
+          Map.entry("processEscapeCodesForPrepStmts", "false"),
           Map.entry("tinyInt1isBit", "false"),
           Map.entry("yearIsDateType", "false"),
           Map.entry("maintainTimeStats", "false"),
