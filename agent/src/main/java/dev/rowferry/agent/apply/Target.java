@@ -22,6 +22,11 @@ public interface Target {
    */
   Set<TableName> stale(List<TargetPlan> plans);
 
+  /** Whether each change to this table must come as a snapshot of all of its rows. */
+  default boolean needsWhole(TargetPlan plan) {
+    return false;
+  }
+
   /**
    * Begins to apply changes to these tables. Until it ends, no one else can apply for this writer.
    *

@@ -27,6 +27,13 @@ import org.jspecify.annotations.Nullable;
 public record TargetPlan(
     TableSchema input, TableSchema schema, TargetOptions options, @Nullable RowBatch scope) {
 
+  /** What in `into` makes a folder get a file of changes for each log. */
+  public static final String SEQUENCE = "{sequence}";
+
+  public boolean writesChangeFiles() {
+    return options.into() != null && options.into().contains(SEQUENCE);
+  }
+
   public TableName name() {
     return input.name();
   }
@@ -48,7 +55,7 @@ public record TargetPlan(
 
   /** Whether the net effect of several logs gives what they would give one by one. */
   public boolean folds() {
-    return options.operation() == Operation.MIRROR;
+    return options.operation() == Operation.MIRROR && !writesChangeFiles();
   }
 
   /** Turns a batch of a log into the changes that are written. */

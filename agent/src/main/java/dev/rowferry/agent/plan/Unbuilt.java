@@ -29,8 +29,6 @@ public final class Unbuilt {
     refuse("document", table.document() != null);
     refuse("shaping", !table.shaping().equals(Shaping.NONE));
 
-    refuse("file", table.file() != null);
-
     refuse("capture", table.capture() != Capture.DIFF && table.capture() != Capture.SNAPSHOT);
     refuse("watermark", table.watermark() != null);
     refuse("changes", table.changes() != null);

@@ -8,6 +8,8 @@ import dev.rowferry.agent.apply.WriterId;
 import dev.rowferry.agent.connect.Database;
 import dev.rowferry.agent.connect.Databases;
 import dev.rowferry.agent.dialect.Access;
+import dev.rowferry.agent.files.FolderSnapshot;
+import dev.rowferry.agent.files.FolderTarget;
 import dev.rowferry.agent.plan.SourcePlanner;
 import dev.rowferry.agent.plan.TablePlan;
 import dev.rowferry.agent.plan.TargetPlan;
@@ -21,6 +23,7 @@ import dev.rowferry.proto.Home;
 import dev.rowferry.proto.connection.Connections;
 import dev.rowferry.proto.connection.FolderSpec;
 import dev.rowferry.proto.connection.KeyList;
+import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.Source;
 import dev.rowferry.proto.job.TargetSpec;
@@ -47,6 +50,14 @@ record Run(
 
   SourceSnapshot openSource() {
     Source source = requireNonNull(job.source());
+    if (connections.get(source.connection()) instanceof FolderSpec folder) {
+      return FolderSnapshot.open(folder, source);
+    }
+    if (source.tables().stream().anyMatch(table -> table.file() != null)) {
+      throw new InvalidInput(
+          "`" + source.connection() + "` is not a folder, so it has no `file`",
+          "Read files from a connection such as file:FOLDER or s3://bucket");
+    }
     return DatabaseSnapshot.open(database(source.connection(), Access.READ), source);
   }
 
@@ -76,6 +87,10 @@ record Run(
         new WriterId(
             Fingerprint.of(job.name(), origin, Long.toString(twins)),
             "the job " + job.name() + ", which reads " + origin);
+    if (connections.get(spec.connection()) instanceof FolderSpec folder) {
+      connections.writable(spec.connection());
+      return new FolderTarget(folder, writer, options, progress, home.folder("scratch"));
+    }
     return new DatabaseTarget(
         database(spec.connection(), Access.WRITE), writer, options, progress, clock);
   }

@@ -61,6 +61,14 @@ public final class ColumnVector {
     return same;
   }
 
+  public static ColumnVector nulls(LogicalType type, int count) {
+    ColumnVector vector = new ColumnVector(type, count, 0);
+    for (int row = 0; row < count; row++) {
+      vector.addNull();
+    }
+    return vector;
+  }
+
   public LogicalType type() {
     return type;
   }
