@@ -47,7 +47,8 @@ final class Binding {
     IntStream.Builder sources = IntStream.builder();
     for (int i = 0; i < schema.columns().size(); i++) {
       Column from = schema.columns().get(i);
-      Column to = find(from.name(), schema, table.columns()).orElseThrow();
+      Column to =
+          types.receiving(find(from.name(), schema, table.columns()).orElseThrow(), from.type());
       if (table.generated().contains(to.name())) {
         refuseIf(schema.key().contains(from.name()), to, "is generated, so it cannot be the key");
         continue;

@@ -155,7 +155,7 @@ final class DatabaseApply implements Apply {
             binding,
             header,
             straight ? TableLoad.Route.STRAIGHT : TableLoad.Route.STAGED,
-            loads.size());
+            new Stages(session, target.writer(), loads.size()));
     loads.add(load);
     return load;
   }
@@ -222,16 +222,20 @@ final class DatabaseApply implements Apply {
           load.upserts() == 0 ? List.<Column>of() : load.binding().identities()) {
         session.execute(sql.advanceIdentity(load.binding().table().name(), identity));
       }
-      session.execute(load.dropStages());
+      session.execute(load.stages().drop());
     }
   }
 
   @Override
   public void close() {
     sender.close();
-    if (finished) {
-      return;
+    if (!finished) {
+      abandon();
     }
+    loads.forEach(load -> load.stages().afterTransaction());
+  }
+
+  private void abandon() {
     Connection connection = session.connection();
     try {
       if (!commitSent && !connection.getAutoCommit()) {

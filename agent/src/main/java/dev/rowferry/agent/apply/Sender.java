@@ -32,7 +32,7 @@ final class Sender implements AutoCloseable {
         () -> {
           try {
             session.execute(statements);
-            lastOpening = session.connection().setSavepoint();
+            lastOpening = session.savepoint();
           } catch (SQLException e) {
             throw session.database().failure("stage rows for " + binding.table().name(), e);
           }

@@ -19,6 +19,8 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Savepoint;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -51,6 +53,25 @@ record Session(Database database, Connection connection, Statements sql, Catalog
 
   TypeMappings types() {
     return database.dialect().types();
+  }
+
+  /** Where the engine has no savepoints, one that cannot be rolled back to. */
+  Savepoint savepoint() throws SQLException {
+    return connection.getMetaData().supportsSavepoints()
+        ? connection.setSavepoint()
+        : new NoSavepoint();
+  }
+
+  private static final class NoSavepoint implements Savepoint {
+    @Override
+    public int getSavepointId() throws SQLException {
+      throw new SQLFeatureNotSupportedException("the database has no savepoints");
+    }
+
+    @Override
+    public String getSavepointName() throws SQLException {
+      return String.valueOf(getSavepointId());
+    }
   }
 
   long execute(String statement) throws SQLException {

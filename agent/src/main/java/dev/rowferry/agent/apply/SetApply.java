@@ -80,7 +80,7 @@ final class SetApply {
       withoutReferences();
       return;
     }
-    Savepoint start = session.connection().setSavepoint();
+    Savepoint start = session.savepoint();
     String obstacle = "a cascade would change rows that should stay";
     try {
       if (inOrder()) {
@@ -123,7 +123,7 @@ final class SetApply {
       if (wouldCascade(table, Change.UPSERT)) {
         return false;
       }
-      Savepoint before = session.connection().setSavepoint();
+      Savepoint before = session.savepoint();
       try {
         table.upsert();
       } catch (SQLException e) {
@@ -160,7 +160,7 @@ final class SetApply {
   private void withoutReferences() throws SQLException {
     for (StagedTable table : parentsFirst) {
       table.delete();
-      Savepoint before = session.connection().setSavepoint();
+      Savepoint before = session.savepoint();
       try {
         upsertInAnyOrder(table, before);
       } catch (SQLException e) {

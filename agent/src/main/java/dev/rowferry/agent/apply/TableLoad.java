@@ -12,7 +12,6 @@ import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.RowBatch;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -34,9 +33,8 @@ final class TableLoad implements BiConsumer<Change, RowBatch> {
   private final Binding binding;
   private final TableHeader header;
   private final Route route;
-  private final int number;
   private final List<Column> staged;
-  private final Set<String> stages = new LinkedHashSet<>();
+  private final Stages stages;
   private long upserts;
   private long deletes;
 
@@ -47,14 +45,14 @@ final class TableLoad implements BiConsumer<Change, RowBatch> {
       Binding binding,
       TableHeader header,
       Route route,
-      int number) {
+      Stages stages) {
     this.session = session;
     this.sender = sender;
     this.progress = progress;
     this.binding = binding;
     this.header = header;
     this.route = route;
-    this.number = number;
+    this.stages = stages;
     staged = new ArrayList<>(binding.columns());
     staged.addAll(session.declare(List.of(new Column(ROW_NUMBER, LogicalType.INT64)), List.of()));
     if (route == Route.STRAIGHT) {
@@ -109,16 +107,15 @@ final class TableLoad implements BiConsumer<Change, RowBatch> {
 
   /** The statements that make a stage, which is dropped with the others. */
   List<String> createStage(String stage, List<Column> columns) {
-    stages.add(stage);
-    return session.sql().createStage(stage, columns, binding.key());
+    return stages.create(stage, columns, binding.key());
   }
 
-  List<String> dropStages() {
-    return stages.stream().map(session.sql()::dropStage).toList();
+  Stages stages() {
+    return stages;
   }
 
   String stage(String purpose) {
-    return session.sql().stage("rowferry_" + purpose + number);
+    return stages.name(purpose);
   }
 
   String rowStage() {

@@ -134,7 +134,7 @@ public final class Conversion {
           && from != Kind.CHAR
           && length > 0
           && text.array()[text.offset(row + 1) - 1] == ' '
-          && characters(text, row) != type.size()) {
+          && !(limits.holds().contains(Oddity.PADDING) && characters(text, row) == type.size())) {
         throw new BadRow(row, "ends in a space, which a padded column does not keep", WIDEN);
       }
     }

@@ -19,7 +19,9 @@ public record Limits(Set<Oddity> holds, LongUnaryOperator storedTime, Check chec
     ZERO_DATES,
     NUL_CHARACTERS,
     NOT_A_NUMBER,
-    INFINITIES
+    INFINITIES,
+    /** Trailing spaces that fill a padded column, which gives them back when read. */
+    PADDING
   }
 
   public interface Check {

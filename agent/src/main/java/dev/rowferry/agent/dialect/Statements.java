@@ -205,6 +205,11 @@ public abstract class Statements {
 
   // Stages: tables that only this connection sees, which are made without ending the transaction
 
+  /** False where they are ordinary tables, whose making would end the transaction. */
+  public boolean hasPrivateStages() {
+    return true;
+  }
+
   /** How a stage is written in SQL. The name is lower-case letters, digits and underscores. */
   public String stage(String name) {
     return name;

@@ -33,6 +33,11 @@ public interface TypeMappings {
    */
   List<String> declare(TableSchema table, Set<String> userTypes);
 
+  /** A target's column as it takes values of this type, which matters only if it has none. */
+  default Column receiving(Column column, LogicalType incoming) {
+    return column;
+  }
+
   /** What a column of a target cannot hold, beyond what its logical type says. */
   Limits limits(Column column);
 

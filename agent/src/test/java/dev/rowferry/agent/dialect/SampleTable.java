@@ -22,12 +22,17 @@ record SampleTable(String name, List<Sample> samples) {
     return samples.stream().mapToInt(sample -> sample.literals().size()).max().orElseThrow() + 1;
   }
 
-  void createIn(TestDatabase database) {
+  /** Zero dates and emoji, which the servers' defaults refuse. */
+  static void allowEverything(TestDatabase database) {
     if (database.engine() == Engine.MYSQL || database.engine() == Engine.MARIADB) {
       database.execute(
           "SET sql_mode = 'STRICT_ALL_TABLES', time_zone = '+00:00'",
           "ALTER DATABASE CHARACTER SET utf8mb4");
     }
+  }
+
+  void createIn(TestDatabase database) {
+    allowEverything(database);
     database.execute(
         IntStream.range(0, samples.size())
             .mapToObj(i -> "c" + i + " " + samples.get(i).type())
@@ -61,7 +66,7 @@ record SampleTable(String name, List<Sample> samples) {
         LogicalType held = table.columns().get(i + 1).type();
         String expected = samples.get(i).text(from);
         String actual = ValueText.of(rows.column(i + 1), row);
-        boolean same = type.equals(held);
+        boolean same = type.equals(held) && type.kind() != LogicalType.Kind.CHAR;
         softly
             .assertThat(same ? actual : comparable(actual, type, held))
             .as("%s in %s", samples.get(i), table.columns().get(i + 1).nativeType())
@@ -78,6 +83,9 @@ record SampleTable(String name, List<Sample> samples) {
     }
     if (original.kind() == LogicalType.Kind.DECIMAL && !text.equals("NaN")) {
       return new BigDecimal(text).stripTrailingZeros().toPlainString();
+    }
+    if (original.kind() == LogicalType.Kind.CHAR) {
+      return text.stripTrailing();
     }
     // Only where the engine has no type with an offset.
     boolean asInstant = original.kind() == LogicalType.Kind.OFFSET_TIMESTAMP && held.isLong();

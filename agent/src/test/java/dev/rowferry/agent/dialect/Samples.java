@@ -98,7 +98,7 @@ final class Samples {
         Sample.of("double precision", "0.30000000000000004", MAX_DOUBLE, "1.0E23"),
         Sample.of("real", "'NaN'").refusedBy(MYSQL, MARIADB, SQLSERVER, SQLITE),
         Sample.of("double precision", "'-Infinity'").refusedBy(MYSQL, MARIADB, SQLSERVER),
-        Sample.of("double precision", "'-0.0'").refusedBy(MARIADB, SQLITE),
+        Sample.of("double precision", "'-0.0'", "'0.0'").refusedBy(MARIADB, SQLITE),
         Sample.of("date", "'0001-01-01'", "'1582-10-14'", "'9999-12-31'"),
         Sample.of("date", "'4713-01-01 BC'", "'5874897-12-31'")
             .refusedBy(MYSQL, MARIADB, SQLSERVER),

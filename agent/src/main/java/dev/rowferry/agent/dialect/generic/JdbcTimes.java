@@ -1,5 +1,6 @@
 package dev.rowferry.agent.dialect.generic;
 
+import dev.rowferry.store.row.BadValue;
 import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.LogicalType.Kind;
 import java.sql.PreparedStatement;
@@ -61,6 +62,11 @@ final class JdbcTimes {
             : value instanceof LocalTime clock
                 ? clock.atDate(LocalDate.EPOCH)
                 : (LocalDateTime) value;
+    // Such a driver may drop the calendar on the way, as Derby does in a batch.
+    if (!Timestamp.valueOf(time).toLocalDateTime().equals(time)) {
+      throw new BadValue(
+          "is skipped by this machine's zone or calendar, and the driver would move it");
+    }
     statement.setTimestamp(parameter, Timestamp.from(time.toInstant(ZoneOffset.UTC)), calendar());
   }
 

@@ -91,6 +91,11 @@ public class StandardStatements extends Statements {
   }
 
   @Override
+  public final boolean hasPrivateStages() {
+    return false;
+  }
+
+  @Override
   public List<String> createStage(String stage, List<Column> columns, List<Column> key) {
     String create = "CREATE TABLE " + stage + " " + stageColumns(columns);
     return key.isEmpty()

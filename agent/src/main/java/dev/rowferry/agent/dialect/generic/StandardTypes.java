@@ -130,7 +130,7 @@ public abstract class StandardTypes implements TypeMappings {
 
   @Override
   public Limits limits(Column column) {
-    Limits plain = Limits.holding();
+    Limits plain = Limits.holding(Limits.Oddity.PADDING);
     if (known(NativeType.parse(String.valueOf(column.nativeType()))).isEmpty()) {
       return plain.checking(
           (vector, row) -> {

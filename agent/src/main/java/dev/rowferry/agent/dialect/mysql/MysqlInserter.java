@@ -31,14 +31,14 @@ final class MysqlInserter implements BulkLoader {
     String head = "INSERT INTO " + table + " (" + statements.list("", columns) + ") VALUES ";
     List<String> inserts = new ArrayList<>();
     Bytes values = new Bytes(STATEMENT_BYTES);
-    boolean[] bits = new boolean[columns.size()];
-    for (int i = 0; i < bits.length; i++) {
-      bits[i] = MysqlTypes.base(columns.get(i).nativeType()).equals("bit");
+    boolean[] unquoted = new boolean[columns.size()];
+    for (int i = 0; i < unquoted.length; i++) {
+      unquoted[i] = MysqlLoader.takesNoText(columns.get(i));
     }
     for (int row = 0; row < rows.size(); row++) {
       values.put(values.length() == 0 ? "(" : ",(");
       for (int i = 0; i < rows.width(); i++) {
-        literal(rows.column(i), row, bits[i], values);
+        literal(rows.column(i), row, unquoted[i], values);
         values.put(i + 1 < rows.width() ? ',' : ')');
       }
       if (values.length() >= STATEMENT_BYTES || row + 1 == rows.size()) {
@@ -58,7 +58,7 @@ final class MysqlInserter implements BulkLoader {
   }
 
   // Text travels as hex, so that no value can be read as SQL.
-  private static void literal(ColumnVector column, int row, boolean bit, Bytes out) {
+  private static void literal(ColumnVector column, int row, boolean bare, Bytes out) {
     if (column.isNull(row)) {
       out.put("NULL");
     } else if (column.type().isText() || column.type().isBinary()) {
@@ -66,10 +66,9 @@ final class MysqlInserter implements BulkLoader {
       ValueText.hex(column.array(), column.offset(row), column.length(row), out);
       out.put('\'');
     } else {
-      // A quoted number would go into a BIT column as its characters.
-      out.put(bit ? ' ' : '\'');
+      out.put(bare ? ' ' : '\'');
       MysqlLoader.writePlain(column, row, out);
-      out.put(bit ? ' ' : '\'');
+      out.put(bare ? ' ' : '\'');
     }
   }
 }

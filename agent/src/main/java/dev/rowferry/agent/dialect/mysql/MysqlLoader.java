@@ -72,9 +72,12 @@ final class MysqlLoader implements BulkLoader {
     if (column.type().isBinary()) {
       return "UNHEX(" + text + ")";
     }
-    return MysqlTypes.base(column.nativeType()).equals("bit")
-        ? "CAST(CAST(" + text + " AS DECIMAL(20)) AS UNSIGNED)"
-        : text;
+    return takesNoText(column) ? "CAST(CAST(" + text + " AS DECIMAL(20)) AS UNSIGNED)" : text;
+  }
+
+  /** From text, BIT would take the characters, and YEAR would take 0 for 2000. */
+  static boolean takesNoText(Column column) {
+    return MysqlTypes.base(column.nativeType()).matches("bit|year");
   }
 
   private String statement(String table, List<Column> columns) {

@@ -134,6 +134,10 @@ final class MysqlStatements extends Statements {
 
   @Override
   public String identical(String left, String right, Column column) {
+    if (MysqlTypes.base(column.nativeType()).matches("float|double")) {
+      // Only its text tells -0 from 0.
+      return "%s <=> %s AND IF(%1$s = 0, CONCAT(%1$s) = CONCAT(%2$s), TRUE)".formatted(left, right);
+    }
     return column.type().isText() || column.type().isBinary()
         ? "CAST(" + left + " AS BINARY) <=> CAST(" + right + " AS BINARY)"
         : left + " <=> " + right;

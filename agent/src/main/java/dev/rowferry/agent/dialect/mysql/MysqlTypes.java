@@ -226,7 +226,10 @@ final class MysqlTypes implements TypeMappings {
 
   @Override
   public Limits limits(Column column) {
-    return MysqlLimits.of(column);
+    Limits limits = MysqlLimits.of(column);
+    return flavor == Flavor.MARIADB && base(column.nativeType()).matches("float|double")
+        ? limits.and(Limits.Check.NO_NEGATIVE_ZERO)
+        : limits;
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.rowferry.agent.dialect.Limits;
 import dev.rowferry.agent.dialect.NativeType;
 import dev.rowferry.store.row.BadValue;
 import dev.rowferry.store.row.Column;
+import dev.rowferry.store.row.ColumnVector;
 import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.Values;
 import java.math.BigDecimal;
@@ -13,7 +14,7 @@ import java.util.regex.Pattern;
 /** The values that a column would cut or round without an error. */
 final class PostgresLimits {
   private static final Limits PLAIN =
-      Limits.holding(Limits.Oddity.NOT_A_NUMBER, Limits.Oddity.INFINITIES);
+      Limits.holding(Limits.Oddity.NOT_A_NUMBER, Limits.Oddity.INFINITIES, Limits.Oddity.PADDING);
   private static final int MAX_NAME_BYTES = 63;
 
   private PostgresLimits() {}
@@ -25,6 +26,7 @@ final class PostgresLimits {
     }
     return switch (type.name()) {
       case "jsonb" -> PLAIN.checking(JsonChecks.KEEPS_NUMBERS);
+      case "oid" -> PLAIN.checking(PostgresLimits::checkUnsigned);
       case "name" -> PLAIN.checking(bytes(MAX_NAME_BYTES));
       case "\"char\"" -> PLAIN.checking(bytes(1));
       // Its scale is one that no logical type has: below zero, or above its digits.
@@ -34,6 +36,12 @@ final class PostgresLimits {
               : PLAIN;
       default -> PLAIN;
     };
+  }
+
+  private static void checkUnsigned(ColumnVector numbers, int row) {
+    if (numbers.getLong(row) < 0) {
+      throw new BadValue("is negative");
+    }
   }
 
   private static Limits.Check bytes(int most) {

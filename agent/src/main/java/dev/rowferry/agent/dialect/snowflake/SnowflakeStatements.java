@@ -20,7 +20,7 @@ final class SnowflakeStatements extends StandardStatements {
 
   @Override
   public List<String> createStage(String stage, List<Column> columns, List<Column> key) {
-    return List.of("CREATE TEMPORARY TABLE " + stage + " " + stageColumns(columns));
+    return List.of("CREATE TRANSIENT TABLE " + stage + " " + stageColumns(columns));
   }
 
   @Override

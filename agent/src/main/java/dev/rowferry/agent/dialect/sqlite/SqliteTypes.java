@@ -141,6 +141,17 @@ final class SqliteTypes implements TypeMappings {
     };
   }
 
+  // Not the type of the values that it has now, to which new ones would be converted.
+  @Override
+  public Column receiving(Column column, LogicalType incoming) {
+    if (!String.valueOf(column.nativeType()).startsWith(StoredClasses.UNTYPED)) {
+      return column;
+    }
+    boolean numbers = incoming.equals(LogicalType.DECIMAL);
+    String type = StoredClasses.UNTYPED + " " + (numbers ? "NUMERIC" : declare(incoming));
+    return new Column(column.name(), logical(type), column.nullable(), type);
+  }
+
   @Override
   public Limits limits(Column column) {
     Limits all = Limits.holding(Limits.Oddity.values());
@@ -155,8 +166,8 @@ final class SqliteTypes implements TypeMappings {
   }
 
   private static boolean isText(Column decimal) {
-    String type = Objects.requireNonNullElse(decimal.nativeType(), LONG_DECIMAL);
-    return type.regionMatches(true, 0, LONG_DECIMAL, 0, LONG_DECIMAL.length());
+    String type = Objects.requireNonNullElse(decimal.nativeType(), "");
+    return type.contains("_") && type.toUpperCase(Locale.ROOT).contains(LONG_DECIMAL);
   }
 
   // Plain integers come back as the same text.

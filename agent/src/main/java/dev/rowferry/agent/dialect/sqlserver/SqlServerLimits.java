@@ -12,7 +12,8 @@ import java.nio.charset.Charset;
 
 /** The values that SQL Server or its driver would wrap, round, cut or replace. */
 final class SqlServerLimits {
-  private static final Limits PLAIN = Limits.holding(Limits.Oddity.NUL_CHARACTERS);
+  private static final Limits PLAIN =
+      Limits.holding(Limits.Oddity.NUL_CHARACTERS, Limits.Oddity.PADDING);
   private static final long TICKS_PER_MILLI = Temporals.TICKS_PER_SECOND / 1000;
   private static final long TICKS_PER_MINUTE = Temporals.TICKS_PER_SECOND * 60;
   private static final int UTF_8_CODE_PAGE = 65001;
