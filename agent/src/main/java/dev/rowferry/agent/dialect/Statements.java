@@ -83,6 +83,11 @@ public abstract class Statements {
     return 2000;
   }
 
+  /** The most keys of so many columns for one {@link #keyIn}. A chain of ORs has a limit too. */
+  public final int keysAtOnce(int columns) {
+    return columns == 1 ? maxValues() : Math.min(maxValues() / columns, 400);
+  }
+
   /** A condition that these columns equal one of the rows from {@code from} up to {@code to}. */
   public Sql keyIn(List<Column> key, RowBatch keys, int from, int to) {
     Sql.Builder sql = Sql.builder();

@@ -15,7 +15,6 @@ public final class Unbuilt {
 
   public static void refuse(Job job) {
     if (job.source() != null) {
-      refuse("subset", job.source().subset() != null);
       job.source().tables().forEach(Unbuilt::refuse);
     }
     for (TargetSpec target : job.targets()) {

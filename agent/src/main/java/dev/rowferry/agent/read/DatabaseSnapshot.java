@@ -7,6 +7,7 @@ import dev.rowferry.agent.dialect.Catalog;
 import dev.rowferry.agent.dialect.CatalogTable;
 import dev.rowferry.agent.dialect.ForeignKey;
 import dev.rowferry.agent.dialect.Sessions;
+import dev.rowferry.agent.dialect.Sql;
 import dev.rowferry.agent.plan.NameMatch;
 import dev.rowferry.agent.plan.Selection;
 import dev.rowferry.agent.plan.SourcePlanner;
@@ -15,6 +16,7 @@ import dev.rowferry.proto.job.Source;
 import dev.rowferry.proto.job.SourceTable;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.Reference;
+import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
 import dev.rowferry.store.row.TableSchema;
 import java.sql.Connection;
@@ -27,11 +29,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One read-only transaction on a database, in which all of a job's tables are read. */
 public final class DatabaseSnapshot implements SourceSnapshot {
+  /** Which tables to read, given what the source has. */
+  public interface Choice {
+    List<Selection> of(Catalog catalog) throws SQLException;
+  }
+
   private final Database database;
   private final Connection connection;
   private final Sessions.Isolation isolation;
@@ -46,11 +54,17 @@ public final class DatabaseSnapshot implements SourceSnapshot {
   }
 
   public static DatabaseSnapshot open(Database database, Source source) {
+    List<String> names = source.tables().stream().map(SourceTable::name).toList();
+    return open(
+        database, catalog -> Selection.of(source, entries(catalog, names), catalog.ownSchema()));
+  }
+
+  public static DatabaseSnapshot open(Database database, Choice choice) {
     Connection connection = database.connection();
     boolean open = false;
     try {
       DatabaseSnapshot snapshot = new DatabaseSnapshot(database, connection);
-      snapshot.describe(source);
+      snapshot.describe(choice);
       open = true;
       return snapshot;
     } catch (SQLException e) {
@@ -62,10 +76,9 @@ public final class DatabaseSnapshot implements SourceSnapshot {
     }
   }
 
-  private void describe(Source source) throws SQLException {
+  private void describe(Choice choice) throws SQLException {
     Catalog catalog = database.dialect().catalog(connection);
-    List<Selection> selections =
-        Selection.of(source, entries(catalog, source), catalog.ownSchema());
+    List<Selection> selections = choice.of(catalog);
     List<TableName> names =
         selections.stream().map(Selection::table).filter(Objects::nonNull).toList();
     Map<TableName, CatalogTable> described = catalog.describe(names);
@@ -108,17 +121,18 @@ public final class DatabaseSnapshot implements SourceSnapshot {
   }
 
   /** The tables that "every table" takes in, and those of any other schema that the job names. */
-  private static List<Catalog.Entry> entries(Catalog catalog, Source source) throws SQLException {
+  public static List<Catalog.Entry> entries(Catalog catalog, List<String> names)
+      throws SQLException {
     List<Catalog.Entry> entries = new ArrayList<>(catalog.list(null));
     Set<String> schemas = new LinkedHashSet<>(catalog.otherSchemas());
     for (String schema : schemas) {
       entries.addAll(catalog.list(schema));
     }
-    for (SourceTable table : source.tables()) {
-      String schema = NameMatch.parse(table.name()).schema();
+    for (String name : names) {
+      String schema = NameMatch.parse(name).schema();
       if (schema != null && !schema.equals(catalog.ownSchema()) && !schemas.contains(schema)) {
         catalog.list(schema).stream()
-            .filter(entry -> NameMatch.matches(table.name(), entry.name()))
+            .filter(entry -> NameMatch.matches(name, entry.name()))
             .filter(entry -> !entries.contains(entry))
             .forEach(entries::add);
       }
@@ -134,6 +148,11 @@ public final class DatabaseSnapshot implements SourceSnapshot {
   @Override
   public RowSource rows(TableName table) {
     return requireNonNull(rows.get(table));
+  }
+
+  /** Runs a statement on one of the tables; {@code result} has its name and what is selected. */
+  public void select(TableSchema result, Sql statement, Consumer<RowBatch> sink) {
+    requireNonNull(rows.get(result.name())).read(result, List.of(statement), sink);
   }
 
   @Override

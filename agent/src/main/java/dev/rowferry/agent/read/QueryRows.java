@@ -18,9 +18,6 @@ import java.util.function.Consumer;
 
 /** The rows of a table or a query of a database. */
 final class QueryRows implements RowSource {
-  /** Engines limit how deep a chain of ORs may be. */
-  private static final int MAX_COMPOSITE_KEYS = 400;
-
   private final Database database;
   private final Connection connection;
   private final TableSchema schema;
@@ -43,8 +40,7 @@ final class QueryRows implements RowSource {
   public void read(RowBatch keys, Consumer<RowBatch> sink) {
     List<Column> key = schema.keyColumns();
     Statements statements = query.statements();
-    int most = statements.maxValues() / key.size();
-    int step = key.size() == 1 ? most : Math.min(most, MAX_COMPOSITE_KEYS);
+    int step = statements.keysAtOnce(key.size());
     List<Sql> queries = new ArrayList<>();
     for (int from = 0; from < keys.size(); from += step) {
       Sql condition = statements.keyIn(key, keys, from, Math.min(keys.size(), from + step));
@@ -60,6 +56,10 @@ final class QueryRows implements RowSource {
   }
 
   private void read(List<Sql> queries, Consumer<RowBatch> sink) {
+    read(schema, queries, sink);
+  }
+
+  void read(TableSchema schema, List<Sql> queries, Consumer<RowBatch> sink) {
     BatchBuilder rows = new BatchBuilder(schema.types(), sink);
     BulkReader reader = database.dialect().reader();
     cutShort = true;
@@ -70,14 +70,14 @@ final class QueryRows implements RowSource {
     } catch (SQLException e) {
       throw database.failure("read " + schema.name(), e);
     } catch (BadValue e) {
-      throw unreadable(rows.pending(), e);
+      throw unreadable(schema, rows.pending(), e);
     }
     cutShort = false;
     rows.flush();
   }
 
   // The row is filled from its first column on, so the one at fault is the first that is shorter.
-  private Failure unreadable(RowBatch pending, BadValue cause) {
+  private static Failure unreadable(TableSchema schema, RowBatch pending, BadValue cause) {
     int row = pending.column(pending.width() - 1).size();
     int column = 0;
     while (pending.column(column).size() > row) {

@@ -16,6 +16,7 @@ import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.plan.TargetPlanner;
 import dev.rowferry.agent.read.DatabaseSnapshot;
 import dev.rowferry.agent.read.SourceSnapshot;
+import dev.rowferry.agent.subset.SubsetSnapshot;
 import dev.rowferry.agent.work.Fingerprint;
 import dev.rowferry.agent.work.Progress;
 import dev.rowferry.agent.work.RunOptions;
@@ -58,7 +59,10 @@ record Run(
           "`" + source.connection() + "` is not a folder, so it has no `file`",
           "Read files from a connection such as file:FOLDER or s3://bucket");
     }
-    return DatabaseSnapshot.open(database(source.connection(), Access.READ), source);
+    Database database = database(source.connection(), Access.READ);
+    return source.subset() == null
+        ? DatabaseSnapshot.open(database, source)
+        : SubsetSnapshot.open(database, source, home.folder("scratch"));
   }
 
   List<TablePlan> plan(SourceSnapshot source) {

@@ -44,6 +44,17 @@ public final class SpillFile implements AutoCloseable {
     return block;
   }
 
+  /** Writes over bytes that were appended. */
+  public void overwrite(long offset, ByteBuffer bytes) {
+    try {
+      while (bytes.hasRemaining()) {
+        requireNonNull(file).write(bytes, offset + bytes.position());
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
   public byte[] read(Block block) {
     ByteBuffer bytes = ByteBuffer.allocate(block.length());
     try {
