@@ -13,9 +13,17 @@ public final class DeleteGuard {
   public static void check(String table, long deletes, long rows, Amount maxDeletes) {
     boolean exempt = maxDeletes instanceof Amount.Percentage && rows < SMALL_TABLE_ROWS;
     if (!exempt && deletes > maxDeletes.of(rows)) {
-      throw new Failure(
+      throw new Tripped(
           "This run would delete %d of the %d rows of %s, and `max_deletes` is %s"
-              .formatted(deletes, rows, table, maxDeletes),
+              .formatted(deletes, rows, table, maxDeletes));
+    }
+  }
+
+  /** The guard has stopped a run. */
+  public static final class Tripped extends Failure {
+    private Tripped(String problem) {
+      super(
+          problem,
           "Check the source and the job; if the rows should go, run it with --allow-deletes");
     }
   }

@@ -48,7 +48,7 @@ final class DirectJob {
     try (SourceSnapshot source = run.openSource();
         JobFolder folder = JobFolder.lock(run.home(), run.job(), source.address())) {
       List<TablePlan> plans = run.plan(source);
-      Feed feed = run.privateFeed(folder);
+      Feed feed = run.privateFeed(folder.path());
       return Engine.withSoundState(
           folder,
           () -> {

@@ -18,6 +18,7 @@ import dev.rowferry.store.row.TableSchema;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs jobs, any number at once, and keeps their connections open between runs. */
 public final class Engine implements AutoCloseable {
@@ -42,10 +43,29 @@ public final class Engine implements AutoCloseable {
    */
   public RunReport run(Job job, RunOptions options, Progress progress) {
     Run run = start(job, options, progress);
+    return run.isDry() ? runMendingState(run) : records().record(job, () -> runMendingState(run));
+  }
+
+  /** Has a writer apply past logs again, up to {@code to} or else the head. */
+  public RunReport replay(
+      Job job, long from, @Nullable Long to, RunOptions options, Progress progress) {
+    return WriterJob.replay(start(job, options, progress), from, to);
+  }
+
+  /** How far each target is behind its feed. It changes nothing, and may be asked during a run. */
+  public FeedStatus status(Job job, RunOptions options) {
+    return FeedStatus.of(start(job, options, Progress.SILENT));
+  }
+
+  public RunRecords records() {
+    return new RunRecords(home, clock);
+  }
+
+  private static RunReport runMendingState(Run run) {
     try {
       return run(run);
     } catch (DamagedState e) {
-      progress.notice(e.problem() + ", so every row is sent again");
+      run.progress().notice(e.problem() + ", so every row is sent again");
       return run(run);
     }
   }

@@ -2,13 +2,13 @@ package dev.rowferry.agent.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rowferry.agent.capture.KeySet;
 import dev.rowferry.agent.capture.NetChange;
 import dev.rowferry.store.log.ChangeLog;
 import dev.rowferry.store.log.Content;
+import dev.rowferry.store.log.Downloads;
 import dev.rowferry.store.log.LogTable;
 import dev.rowferry.store.log.Manifest;
-import dev.rowferry.store.log.Part;
-import dev.rowferry.store.log.PartReader;
 import dev.rowferry.store.log.TableHeader;
 import dev.rowferry.store.row.Change;
 import dev.rowferry.store.row.RowBatch;
@@ -19,11 +19,16 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 
 /** Some logs in a row, seen as one: for each table, the net effect of what they hold. */
 final class Fold {
-  private record Piece(PartReader log, LogTable table) {}
+  private record Piece(ChangeLog log, LogTable table) {
+    long rows() {
+      return table.upserted() + table.deleted();
+    }
+  }
 
   /** One table's changes since its last whole snapshot, or all of them. */
   static final class Table {
@@ -74,29 +79,64 @@ final class Fold {
     /** Hands on the last change to each key. */
     void read(Path scratch, BiConsumer<Change, RowBatch> out) {
       if (pieces.size() <= 1 || header.schema().key().isEmpty()) {
-        readInOrder(out);
-        return;
-      }
-      try (NetChange net = new NetChange(header.schema(), scratch)) {
-        readInOrder(net::add);
-        net.finish(out);
+        readInOrder(pieces, out);
+      } else if (!readPastFirst(scratch, out)) {
+        try (NetChange net = new NetChange(header.schema(), scratch)) {
+          readInOrder(pieces, net::add);
+          net.finish(out);
+        }
       }
     }
 
-    private void readInOrder(BiConsumer<Change, RowBatch> out) {
-      for (Piece piece : pieces) {
-        for (Part part : piece.table().parts()) {
-          piece
-              .log()
-              .read(piece.table().header().schema(), part, rows -> out.accept(part.change(), rows));
+    /**
+     * Streams a large first piece, such as a base, past the later pieces' keys, without sorting it.
+     * False, with nothing handed on, if it is not large or those keys do not fit in memory.
+     */
+    private boolean readPastFirst(Path scratch, BiConsumer<Change, RowBatch> out) {
+      List<Piece> later = pieces.subList(1, pieces.size());
+      if (later.stream().mapToLong(Piece::rows).sum() > pieces.get(0).rows() / 2) {
+        return false;
+      }
+      KeySet changed = new KeySet(header.schema().keyTypes(), new KeySet.Budget());
+      AtomicBoolean fits = new AtomicBoolean(true);
+      try (NetChange net = new NetChange(header.schema(), scratch)) {
+        readInOrder(
+            later,
+            (change, rows) -> {
+              int[] key = header.schema().keyIndexes(change);
+              for (int row = 0; row < rows.size() && fits.get(); row++) {
+                fits.set(changed.add(rows, key, row));
+              }
+              if (fits.get()) {
+                net.add(change, rows);
+              }
+            });
+        if (fits.get()) {
+          readInOrder(
+              pieces.subList(0, 1),
+              (change, rows) -> {
+                int[] key = header.schema().keyIndexes(change);
+                RowBatch kept = rows.filter(row -> changed.indexOf(rows, key, row) < 0);
+                if (kept.size() > 0) {
+                  out.accept(change, kept);
+                }
+              });
+          net.finish(out);
         }
       }
+      return fits.get();
+    }
+
+    private static void readInOrder(List<Piece> pieces, BiConsumer<Change, RowBatch> out) {
+      Downloads downloads = new Downloads();
+      pieces.forEach(piece -> downloads.add(piece.log(), piece.table()));
+      downloads.read(out);
     }
   }
 
   private final Map<TableName, Table> tables = new LinkedHashMap<>();
   private Manifest last;
-  private int logs;
+  private final List<ChangeLog> logs = new ArrayList<>();
 
   Fold(ChangeLog first) {
     last = first.manifest();
@@ -120,14 +160,14 @@ final class Fold {
           .add(log, table);
     }
     last = log.manifest();
-    logs++;
+    logs.add(log);
   }
 
   Manifest last() {
     return last;
   }
 
-  int logs() {
+  List<ChangeLog> logs() {
     return logs;
   }
 

@@ -26,10 +26,14 @@ final class JobFolder implements AutoCloseable {
   }
 
   /** Jobs of one name are told apart by {@code identity}: what they read, or publish to. */
-  static JobFolder lock(Home home, Job job, String identity) {
+  static Path locate(Home home, Job job, String identity) {
     String readable = job.name().replaceAll("[^A-Za-z0-9_-]", "_");
-    Path path =
-        home.folder("jobs/%.40s-%.12s".formatted(readable, Fingerprint.of(job.name(), identity)));
+    return home.folder(
+        "jobs/%.40s-%.12s".formatted(readable, Fingerprint.of(job.name(), identity)));
+  }
+
+  static JobFolder lock(Home home, Job job, String identity) {
+    Path path = locate(home, job, identity);
     // Closing any channel to a file frees the process's lock on it, so a second must not be opened.
     if (!HELD.add(path)) {
       throw running(job);
@@ -66,11 +70,6 @@ final class JobFolder implements AutoCloseable {
 
   Path state() {
     return path.resolve("state.db");
-  }
-
-  /** Where a direct job's logs wait for its targets. */
-  Path drop() {
-    return path.resolve("drop");
   }
 
   @Override

@@ -35,16 +35,32 @@ final class ReaderJob {
             try (Reader reader = new Reader(run, feed, folder)) {
               Position head = reader.head();
               Set<TableName> snapshots =
-                  head != null && feed.hasNewRecipient(head)
+                  head != null && needsBase(feed, head, publish)
                       ? plans.stream().map(TablePlan::name).collect(Collectors.toSet())
                       : Set.of();
               RunReport report = reader.publish(source, plans, snapshots, Reader.Listener.NONE);
               if (!run.isDry()) {
-                feed.beat(requireNonNull(reader.head()));
+                Position now = requireNonNull(reader.head());
+                feed.beat(now);
+                prune(run, feed, now, publish);
               }
               return report;
             }
           });
+    }
+  }
+
+  private static boolean needsBase(Feed feed, Position head, Publish publish) {
+    return feed.hasNewRecipient(head)
+        || (publish.keep() != null && feed.keeping(publish.keep()).needsBase(head));
+  }
+
+  private static void prune(Run run, Feed feed, Position head, Publish publish) {
+    if (publish.keep() != null) {
+      long through = feed.keeping(publish.keep()).pruneIfDue(head);
+      if (through > 0) {
+        run.progress().notice("Pruned " + feed + " up to log " + through);
+      }
     }
   }
 }

@@ -23,7 +23,6 @@ import dev.rowferry.agent.work.RunOptions;
 import dev.rowferry.proto.Home;
 import dev.rowferry.proto.connection.Connections;
 import dev.rowferry.proto.connection.FolderSpec;
-import dev.rowferry.proto.connection.KeyList;
 import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.Source;
@@ -34,9 +33,9 @@ import dev.rowferry.store.folder.Folder;
 import dev.rowferry.store.folder.LocalFolder;
 import dev.rowferry.store.log.Feed;
 import dev.rowferry.store.row.TableSchema;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** One run of a job, and the way to everything that the job names. */
 record Run(
@@ -107,18 +106,14 @@ record Run(
   }
 
   Feed feed(Folder folder, FolderSpec drop, String name) {
-    return new Feed(
-        wiring.drops().apply(folder),
-        name,
-        keyring(),
-        keys(drop.recipients(), name),
-        keys(drop.publishers(), name),
-        clock);
+    List<PublicKey> fleet = options.fleetKeys().stream().map(PublicKey::parse).toList();
+    return Feed.of(wiring.drops().apply(folder), drop, name, keyring(), fleet, clock);
   }
 
-  Feed privateFeed(JobFolder folder) {
+  /** Where a direct job's logs wait for its targets. */
+  Feed privateFeed(Path jobFolder) {
     return new Feed(
-        wiring.drops().apply(new LocalFolder(folder.drop())),
+        wiring.drops().apply(new LocalFolder(jobFolder.resolve("drop"))),
         "direct",
         keyring(),
         List.of(),
@@ -128,13 +123,6 @@ record Run(
 
   private Keyring keyring() {
     return new Keyring(home.path());
-  }
-
-  private List<PublicKey> keys(KeyList list, String feed) {
-    return list.forFeed(feed).stream()
-        .flatMap(key -> key.equals(KeyList.FLEET) ? options.fleetKeys().stream() : Stream.of(key))
-        .map(PublicKey::parse)
-        .toList();
   }
 
   boolean isDry() {

@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.rowferry.agent.apply.Apply;
 import dev.rowferry.agent.apply.Target;
+import dev.rowferry.agent.plan.DeleteGuard;
 import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.plan.TargetPlanner;
 import dev.rowferry.agent.work.RunOptions.Flag;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.failure.PassingFault;
 import dev.rowferry.proto.job.TargetSpec;
-import dev.rowferry.store.log.Backlog;
 import dev.rowferry.store.log.ChangeLog;
 import dev.rowferry.store.log.Content;
 import dev.rowferry.store.log.Feed;
@@ -22,8 +22,6 @@ import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
 import dev.rowferry.store.row.TableSchema;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -77,37 +75,39 @@ final class Writer {
 
   /** Applies every log after this one, or with null the newest base and all after it. */
   void applyAfter(@Nullable Position start) {
-    Deque<ChangeLog> waiting = new ArrayDeque<>(backlog(start));
-    while (!waiting.isEmpty()) {
+    applyAll(new Waiting(run, feed, feed.backlog(start), Long.MAX_VALUE));
+  }
+
+  void applyAll(Waiting waiting) {
+    int mostLogs = Integer.MAX_VALUE;
+    while (waiting.load()) {
       Fold fold = new Fold(waiting.remove());
-      extend(fold, waiting);
-      applyWithLaterLogsIfNeeded(fold, waiting);
-      if (waiting.isEmpty()) {
-        waiting.addAll(backlog(fold.last().position()));
+      extend(fold, waiting, mostLogs);
+      try {
+        applyWithLaterLogsIfNeeded(fold, waiting, mostLogs);
+      } catch (DeleteGuard.Tripped e) {
+        // Logs that each pass the guard may add up to more than it allows.
+        if (fold.logs().size() == 1) {
+          throw e;
+        }
+        waiting.putBack(fold.logs());
+        mostLogs = fold.logs().size() / 2;
       }
     }
   }
 
-  private List<ChangeLog> backlog(@Nullable Position after) {
-    Backlog backlog = feed.backlog(after);
-    if (backlog.notice() != null) {
-      run.progress().notice(backlog.notice());
-    }
-    return backlog.logs();
-  }
-
-  private boolean extend(Fold fold, Deque<ChangeLog> waiting) {
-    int before = fold.logs();
+  private boolean extend(Fold fold, Waiting waiting, int mostLogs) {
+    int before = fold.logs().size();
     if (!waiting.isEmpty() && run.plan(spec, fold.schemas()).stream().allMatch(TargetPlan::folds)) {
-      while (!waiting.isEmpty() && fold.takes(waiting.element())) {
+      while (!waiting.isEmpty() && fold.logs().size() < mostLogs && fold.takes(waiting.element())) {
         fold.add(waiting.remove());
       }
     }
-    return fold.logs() > before;
+    return fold.logs().size() > before;
   }
 
   /** A later log may mend the row that an earlier one fails on. */
-  private void applyWithLaterLogsIfNeeded(Fold fold, Deque<ChangeLog> waiting) {
+  private void applyWithLaterLogsIfNeeded(Fold fold, Waiting waiting, int mostLogs) {
     while (true) {
       try {
         List<TargetPlan> plans = plan(fold.schemas());
@@ -128,10 +128,9 @@ final class Writer {
       } catch (PassingFault | RefusedLog e) {
         throw e;
       } catch (Failure e) {
-        if (waiting.isEmpty() && !Thread.currentThread().isInterrupted()) {
-          waiting.addAll(backlog(fold.last().position()));
-        }
-        if (!extend(fold, waiting)) {
+        if (Thread.currentThread().isInterrupted()
+            || !waiting.load()
+            || !extend(fold, waiting, mostLogs)) {
           throw e;
         }
       }

@@ -53,7 +53,7 @@ record Chain(FeedFiles files) {
         "Wait for it, or have the publisher run its job with --resync");
   }
 
-  private Backlog from(ChangeLog first, @Nullable String notice) {
+  Backlog from(ChangeLog first, @Nullable String notice) {
     List<ChangeLog> logs = new ArrayList<>();
     long bytes = 0;
     Optional<ChangeLog> next = Optional.of(first);

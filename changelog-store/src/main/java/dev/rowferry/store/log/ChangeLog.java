@@ -32,6 +32,10 @@ public final class ChangeLog implements PartReader {
     parts.read(schema, part, sink);
   }
 
+  StoredParts parts() {
+    return parts;
+  }
+
   int manifestBytes() {
     return manifestBytes;
   }

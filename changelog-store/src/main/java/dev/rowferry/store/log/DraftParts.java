@@ -2,7 +2,6 @@ package dev.rowferry.store.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rowferry.proto.failure.PassingFault;
 import dev.rowferry.store.crypto.DataKey;
 import dev.rowferry.store.crypto.Sha256;
 import dev.rowferry.store.folder.Folder;
@@ -20,7 +19,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -31,8 +29,7 @@ import org.jspecify.annotations.Nullable;
  * that a target which keeps up with the reader need not decode them.
  */
 final class DraftParts implements PartReader {
-  private static final int UPLOADS = 4;
-  private static final int UPLOADING_BYTES = 12 << 20;
+
   private static final int RECENT_BYTES = 16 << 20;
 
   private final Folder drop;
@@ -40,10 +37,9 @@ final class DraftParts implements PartReader {
   private final String prefix;
   private final DataKey key = DataKey.generate();
   private final AtomicInteger numbers = new AtomicInteger();
-  private final Semaphore uploadRoom = new Semaphore(UPLOADING_BYTES, true);
+  private final Semaphore uploadRoom = new Semaphore(Transfers.BYTES, true);
   private final Map<String, CompletableFuture<Void>> uploads = new ConcurrentHashMap<>();
-  private final ExecutorService uploaders =
-      Executors.newFixedThreadPool(UPLOADS, DraftParts::daemon);
+  private final ExecutorService uploaders = Transfers.threads();
   private final Map<String, List<RowBatch>> recent = new LinkedHashMap<>();
   private long recentBytes;
   private volatile @Nullable RuntimeException fault;
@@ -52,12 +48,6 @@ final class DraftParts implements PartReader {
     this.drop = drop;
     run = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
     prefix = layout.run(sequence, run);
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "part-upload");
-    thread.setDaemon(true);
-    return thread;
   }
 
   String run() {
@@ -76,11 +66,11 @@ final class DraftParts implements PartReader {
     throwFault();
     String path = Layout.part(prefix, numbers.incrementAndGet());
     byte[] file = key.encrypt(encoded, path.getBytes(UTF_8));
-    int room = Math.min(file.length, UPLOADING_BYTES);
+    int room = Math.min(file.length, Transfers.BYTES);
     try {
       uploadRoom.acquire(room);
     } catch (InterruptedException e) {
-      throw interrupted(e);
+      throw Transfers.interrupted(e);
     }
     uploads.put(
         path,
@@ -146,7 +136,7 @@ final class DraftParts implements PartReader {
         upload.get();
       }
     } catch (InterruptedException e) {
-      throw interrupted(e);
+      throw Transfers.interrupted(e);
     } catch (ExecutionException e) {
       throw new IllegalStateException(e);
     }
@@ -156,10 +146,10 @@ final class DraftParts implements PartReader {
   /** Skips the uploads that have not begun, and waits for the others. */
   void close() {
     uploaders.shutdown();
-    if (uploadRoom.availablePermits() < UPLOADING_BYTES) {
+    if (uploadRoom.availablePermits() < Transfers.BYTES) {
       fault = new IllegalStateException("the draft is closed");
-      uploadRoom.acquireUninterruptibly(UPLOADING_BYTES);
-      uploadRoom.release(UPLOADING_BYTES);
+      uploadRoom.acquireUninterruptibly(Transfers.BYTES);
+      uploadRoom.release(Transfers.BYTES);
     }
   }
 
@@ -168,10 +158,5 @@ final class DraftParts implements PartReader {
     if (seen != null) {
       throw seen;
     }
-  }
-
-  private static PassingFault interrupted(InterruptedException cause) {
-    Thread.currentThread().interrupt();
-    return new PassingFault("The run was stopped", "Run the job again", null, cause);
   }
 }

@@ -125,6 +125,11 @@ public final class Feed {
     return chain.after(position);
   }
 
+  /** The same, from a log on, whatever came before it. */
+  public Backlog backlogFrom(ChangeLog first) {
+    return chain.from(first, null);
+  }
+
   /**
    * Whether the logs that take a writer from this position to the head are there, with their parts.
    * A direct job publishes a base when they are not.
@@ -172,10 +177,12 @@ public final class Feed {
     return files.heartbeat();
   }
 
-  /** Fails unless the reader of the feed with this head has run within the time. */
-  public void requireFresh(Position head, Duration staleAfter) {
+  /** Fails unless the reader of the feed that a writer is in has run within the time. */
+  public void requireFresh(@Nullable Position position, Duration staleAfter) {
     Optional<Instant> lastRun =
-        heartbeat().filter(beat -> beat.head().feedId().equals(head.feedId())).map(Heartbeat::time);
+        heartbeat()
+            .filter(beat -> position == null || beat.head().feedId().equals(position.feedId()))
+            .map(Heartbeat::time);
     if (lastRun.filter(time -> !time.plus(staleAfter).isBefore(clock.instant())).isEmpty()) {
       throw stale(
           lastRun.map(time -> "its reader last ran at " + time).orElse("it has no heartbeat"),

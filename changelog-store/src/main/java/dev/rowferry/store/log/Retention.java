@@ -35,11 +35,18 @@ public final class Retention {
     return files.exists(base) ? lastBefore(base, cutoff) : 0;
   }
 
-  /** Prunes once a log is a tenth overdue, so that the feed is not listed on every run. */
-  public void pruneIfDue(Position head) {
-    if (files.exists(lastBefore(newestBase(head), overdue))) {
-      new Cleaner(files).deleteThrough(expiredThrough(head));
+  /**
+   * Prunes once a log is a tenth overdue, so that the feed is not listed on every run.
+   *
+   * @return the last log that was deleted, or 0
+   */
+  public long pruneIfDue(Position head) {
+    if (!files.exists(lastBefore(newestBase(head), overdue))) {
+      return 0;
     }
+    long through = expiredThrough(head);
+    new Cleaner(files).deleteThrough(through);
+    return through;
   }
 
   private long newestBase(Position head) {

@@ -12,18 +12,11 @@ import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableSchema;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** Reads one log's parts from the drop. */
 record StoredParts(Folder drop, DataKey key) implements PartReader {
   static List<LogicalType> types(TableSchema schema, Change change) {
     return change == Change.DELETE ? schema.keyTypes() : schema.types();
-  }
-
-  static int[] keyIndexes(TableSchema schema, Change change) {
-    return change == Change.DELETE
-        ? IntStream.range(0, schema.key().size()).toArray()
-        : schema.keyIndexes();
   }
 
   @Override
@@ -55,7 +48,7 @@ record StoredParts(Folder drop, DataKey key) implements PartReader {
   /** Overwrites the file's bytes. */
   void decode(TableSchema schema, Part part, byte[] file, Consumer<RowBatch> sink) {
     List<LogicalType> types = types(schema, part.change());
-    int[] keyIndexes = keyIndexes(schema, part.change());
+    int[] keyIndexes = schema.keyIndexes(part.change());
     try {
       WireIn in =
           new WireIn(

@@ -117,7 +117,7 @@ public final class TableDraft {
     OpenPart(Change change) {
       this.change = change;
       types = StoredParts.types(schema, change);
-      keyIndexes = StoredParts.keyIndexes(schema, change);
+      keyIndexes = schema.keyIndexes(change);
       gathered = new BatchBuilder(types, this::addGathered);
     }
 

@@ -1,6 +1,7 @@
 package dev.rowferry.store.row;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The shape of a table's rows.
@@ -41,6 +42,11 @@ public record TableSchema(
 
   public int[] keyIndexes() {
     return key.stream().mapToInt(this::indexOf).toArray();
+  }
+
+  /** Where the key is in a batch of this kind of change. */
+  public int[] keyIndexes(Change change) {
+    return change == Change.DELETE ? IntStream.range(0, key.size()).toArray() : keyIndexes();
   }
 
   public List<Column> keyColumns() {
