@@ -1,15 +1,16 @@
 package dev.rowferry.agent.apply;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.rowferry.agent.dialect.CatalogTable;
 import dev.rowferry.agent.dialect.ForeignKey;
 import dev.rowferry.agent.dialect.Statements;
+import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.work.Progress;
+import dev.rowferry.agent.work.RunOptions;
 import dev.rowferry.proto.failure.Failure;
+import dev.rowferry.proto.failure.PassingFault;
 import dev.rowferry.proto.job.Drift;
-import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,16 +25,28 @@ import java.util.Set;
  * Makes and alters the tables of one apply. What it does outside the transaction can be repeated.
  */
 final class Builder {
+  interface Step {
+    void run() throws SQLException;
+  }
+
   private final Session session;
   private final Statements sql;
   private final Ledger ledger;
+  private final RunOptions options;
   private final Progress progress;
   private final List<Placement> placements;
   private final Map<TableName, TableDesign> designs = new HashMap<>();
   private final Set<TableName> created = new LinkedHashSet<>();
+  private final Map<TableName, TableDrift> awaitingKey = new HashMap<>();
   private final Map<TableName, List<Claim>> stored = new HashMap<>();
 
-  Builder(Session session, Ledger ledger, List<Placement> placements, Progress progress) {
+  Builder(
+      Session session,
+      Ledger ledger,
+      List<Placement> placements,
+      RunOptions options,
+      Progress progress) {
+    this.options = options;
     this.session = session;
     this.ledger = ledger;
     this.placements = placements;
@@ -56,8 +69,8 @@ final class Builder {
         }
         create(placement);
         altered.add(placement.name());
-      } else if (!placement.missingColumns().isEmpty()) {
-        addColumns(placement);
+      } else if (placement.mayHaveDrifted()) {
+        follow(placement);
         altered.add(placement.name());
       } else {
         tables.put(placement.name(), table);
@@ -95,22 +108,52 @@ final class Builder {
     }
   }
 
-  private void addColumns(Placement placement) throws SQLException {
-    List<Column> missing = placement.missingColumns();
-    String names = missing.stream().map(Column::name).collect(joining(", "));
-    if (placement.plan().options().drift() == Drift.STOP) {
+  private void follow(Placement placement) throws SQLException {
+    TableDrift drift = new TableDrift(session, placement, design(placement));
+    String changes = String.join("; ", drift.describe());
+    if (changes.isEmpty()) {
+      return;
+    }
+    String table = placement.name() + " in `" + session.name() + "`";
+    if (stops(placement.plan(), options)) {
       throw new Failure(
-          "The table %s of `%s` lacks %s, and the job says `drift: stop`"
-              .formatted(placement.name(), session.name(), names),
-          "Add the columns to the target, or leave them out with `drop`");
+          "The source of " + table + " has changed, and the job says `drift: stop`: " + changes,
+          "Change the target's table to match, or run the job once with --accept-columns");
     }
-    TableDesign design = design(placement);
-    design.checkNames(missing);
-    for (Column column : missing) {
-      session.execute(
-          sql.addColumn(placement.name(), design.table().column(column.name()).orNull()));
+    try {
+      drift.follow(
+          () -> {
+            Claim claim = placement.claim();
+            save(placement, claim.with(claim.definition(), claim.filled(), true));
+          });
+    } catch (SQLException e) {
+      if (session.database().failure("alter " + placement.name(), e)
+          instanceof PassingFault fault) {
+        throw fault;
+      }
+      throw new Failure(
+          "Cannot alter " + table + " to follow its source: " + changes,
+          "Make that change to the target's table yourself, and run the job again",
+          session.database().detail(e),
+          e);
     }
-    progress.notice("Added %s to %s in `%s`".formatted(names, placement.name(), session.name()));
+    if (drift.awaitsKey()) {
+      awaitingKey.put(placement.name(), drift);
+    }
+    progress.notice("The table " + table + " follows its source: " + changes);
+  }
+
+  static boolean stops(TargetPlan plan, RunOptions options) {
+    return plan.options().drift() == Drift.STOP
+        && !options.has(RunOptions.Flag.ACCEPT_COLUMNS, plan.name());
+  }
+
+  /** Within the transaction, before a table's staged rows go in. */
+  void beforeRows(TableLoad load) throws SQLException {
+    TableDrift drift = awaitingKey.get(load.binding().table().name());
+    if (drift != null) {
+      drift.removeOldRows(load.header(), load.upserts(), options);
+    }
   }
 
   boolean wasCreated(TableName table) {
@@ -120,16 +163,12 @@ final class Builder {
   /** Within the transaction, once the rows are in: completes new tables, and records the claims. */
   void beforeCommit() throws SQLException {
     if (sql.hasTransactionalDdl()) {
-      finish(placements.stream().filter(p -> wasCreated(p.name())).toList());
+      finish(placements.stream().filter(this::isIncomplete).toList());
     }
     Set<TableName> filled = session.filled(placements.stream().map(Placement::name).toList());
     for (Placement placement : placements) {
-      String definition = placement.plan().definition();
-      save(
-          placement,
-          placement
-              .claim()
-              .with(definition, filled.contains(placement.name()), isUnfinished(placement)));
+      boolean hasRows = filled.contains(placement.name());
+      save(placement, placement.claim().after(placement.plan(), hasRows, isUnfinished(placement)));
     }
   }
 
@@ -157,19 +196,27 @@ final class Builder {
 
   private boolean isUnfinished(Placement placement) {
     return !sql.hasTransactionalDdl()
-        && (wasCreated(placement.name()) || placement.claim().unfinished());
+        && (isIncomplete(placement) || placement.claim().unfinished());
+  }
+
+  private boolean isIncomplete(Placement placement) {
+    return wasCreated(placement.name()) || awaitingKey.containsKey(placement.name());
   }
 
   private void finish(List<Placement> tables) throws SQLException {
     List<TableName> resumed =
         tables.stream().map(Placement::name).filter(t -> !wasCreated(t)).toList();
     List<ForeignKey> foreignKeys = session.catalog().foreignKeys(resumed);
+    Map<TableName, CatalogTable> now = session.catalog().describe(resumed);
     List<String> references = new ArrayList<>();
     for (Placement placement : tables) {
       TableDesign design = design(placement);
-      CatalogTable old = wasCreated(placement.name()) ? null : placement.table();
+      CatalogTable old = now.get(placement.name());
       try {
         session.execute(old == null ? design.addKey() : List.of());
+        if (old != null && old.primaryKey().isEmpty()) {
+          session.alterations().replaceKey(old, TableDrift.key(placement.plan().schema(), old));
+        }
         session.execute(design.addIndexes(old == null ? List.of() : old.indexes()));
       } catch (SQLException e) {
         throw session.database().failure("index the table " + placement.name(), e);

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
  * @param mirror whether it keeps other mirrors out
  * @param definition of the plan that last wrote it; empty if none has yet committed
  * @param filled whether the table had rows then
- * @param unfinished whether the writer made the table and has yet to give it its indexes
+ * @param unfinished whether the writer has yet to give the table its key or its indexes
  */
 record Claim(
     String table,
@@ -32,6 +32,7 @@ record Claim(
     WriterId writer,
     boolean mirror,
     String definition,
+    WrittenColumns written,
     boolean filled,
     boolean unfinished) {
 
@@ -45,6 +46,7 @@ record Claim(
         writer,
         mirror,
         "",
+        WrittenColumns.NONE,
         false,
         false);
   }
@@ -55,7 +57,22 @@ record Claim(
 
   Claim with(String newDefinition, boolean nowFilled, boolean nowUnfinished) {
     return new Claim(
-        table, tableName, scope, writer, mirror, newDefinition, nowFilled, nowUnfinished);
+        table, tableName, scope, writer, mirror, newDefinition, written, nowFilled, nowUnfinished);
+  }
+
+  /** Once this plan's rows are in. */
+  Claim after(TargetPlan plan, boolean nowFilled, boolean nowUnfinished) {
+    WrittenColumns columns = WrittenColumns.of(plan.schema());
+    return new Claim(
+        table,
+        tableName,
+        scope,
+        writer,
+        mirror,
+        plan.definition(),
+        columns,
+        nowFilled,
+        nowUnfinished);
   }
 
   /** Scopes are apart only if a column differs even to a target that ignores case and padding. */

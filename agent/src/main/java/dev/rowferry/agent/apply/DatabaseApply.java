@@ -88,7 +88,7 @@ final class DatabaseApply implements Apply {
     }
     List<Placement> found =
         new Survey(session, target.writer(), target.options()).take(plans, ledger.claims());
-    builder = new Builder(session, ledger, found, target.progress());
+    builder = new Builder(session, ledger, found, target.options(), target.progress());
     Map<TableName, CatalogTable> tables = builder.prepare();
     for (Placement placement : found) {
       TargetPlan plan = placement.plan();
@@ -197,6 +197,7 @@ final class DatabaseApply implements Apply {
   private void applyStages() throws SQLException {
     List<StagedTable> staged = new ArrayList<>();
     for (TableLoad load : loads) {
+      requireNonNull(builder).beforeRows(load);
       if (load.route() == TableLoad.Route.STAGED) {
         StagedTable table =
             new StagedTable(session, load, writtenKeys.get(load.binding().plan().name()));

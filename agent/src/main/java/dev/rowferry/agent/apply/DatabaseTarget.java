@@ -4,8 +4,10 @@ import dev.rowferry.agent.connect.Database;
 import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.work.Progress;
 import dev.rowferry.agent.work.RunOptions;
+import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.store.log.Position;
 import dev.rowferry.store.row.TableName;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -34,12 +36,42 @@ public record DatabaseTarget(
     return Session.borrow(
         database,
         "look at the tables",
-        session ->
-            new Survey(session, writer, options)
-                .take(plans, new Ledger(session, writer).claims()).stream()
-                    .filter(placement -> !placement.isCurrent())
-                    .map(placement -> placement.plan().name())
-                    .collect(Collectors.toSet()));
+        session -> {
+          Ledger ledger = new Ledger(session, writer);
+          List<Claim> claims = ledger.claims();
+          List<Placement> placements = new Survey(session, writer, options).take(plans, claims);
+          noteVanished(ledger, claims, placements);
+          return placements.stream()
+              .filter(placement -> !placement.isCurrent())
+              .map(placement -> placement.plan().name())
+              .collect(Collectors.toSet());
+        });
+  }
+
+  /** Such a table stays, and its claim says that it must be made right if it comes back. */
+  private void noteVanished(Ledger ledger, List<Claim> claims, List<Placement> placements)
+      throws SQLException {
+    Set<String> planned =
+        placements.stream().map(p -> p.claim().table()).collect(Collectors.toSet());
+    for (Claim claim : claims) {
+      if (!claim.writer().id().equals(writer.id())
+          || claim.definition().isEmpty()
+          || planned.contains(claim.table())) {
+        continue;
+      }
+      String gone =
+          "The table %s in `%s` no longer has a source".formatted(claim.tableName(), name());
+      if (!options.has(RunOptions.Flag.ACCEPT_COLUMNS)
+          && placements.stream().anyMatch(p -> Builder.stops(p.plan(), options))) {
+        throw new Failure(
+            gone + ", and the job says `drift: stop`",
+            "Bring the source's table back, or run the job once with --accept-columns");
+      }
+      progress.notice(gone + ", and stays as it is");
+      if (!options.has(RunOptions.Flag.DRY_RUN)) {
+        ledger.retire(claim);
+      }
+    }
   }
 
   @Override

@@ -55,7 +55,8 @@ final class Ledger {
           new Column("mirror", LogicalType.INT32),
           new Column("definition", ID),
           new Column("filled", LogicalType.INT32),
-          new Column("unfinished", LogicalType.INT32));
+          new Column("unfinished", LogicalType.INT32),
+          new Column("source_columns", LogicalType.TEXT));
 
   private final Session session;
   private final Statements sql;
@@ -178,6 +179,7 @@ final class Ledger {
               new WriterId(row.getString(6), row.getString(7)),
               row.getInt(8) == 1,
               Objects.toString(row.getString(9), ""),
+              WrittenColumns.parse(Objects.toString(row.getString(12), "")),
               row.getInt(10) == 1,
               row.getInt(11) == 1);
         });
@@ -201,7 +203,15 @@ final class Ledger {
         claim.mirror() ? 1 : 0,
         claim.definition(),
         claim.filled() ? 1 : 0,
-        claim.unfinished() ? 1 : 0);
+        claim.unfinished() ? 1 : 0,
+        claim.written().text());
+  }
+
+  /** Keeps the claim, but says that its rows follow no plan. */
+  void retire(Claim claim) throws SQLException {
+    String set = " SET " + sql.quote("definition") + " = ''";
+    Jdbc.update(
+        session.connection(), "UPDATE " + sql.table(CLAIMS) + set + where("claim_id"), claim.id());
   }
 
   void delete(Claim claim) throws SQLException {

@@ -5,6 +5,7 @@ import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.TableName;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,12 +28,28 @@ record Placement(
     return table != null
         && claim.definition().equals(plan.definition())
         && (filled || !claim.filled())
-        && missingColumns().isEmpty();
+        && missingColumns().isEmpty()
+        && !isRekeyed();
+  }
+
+  /** Whether the table lacks a column, or the source's have changed since it was written. */
+  boolean mayHaveDrifted() {
+    return !missingColumns().isEmpty()
+        || !(claim.written().equals(WrittenColumns.NONE)
+            || claim.written().equals(WrittenColumns.of(plan.schema())));
+  }
+
+  boolean isRekeyed() {
+    return !claim.written().equals(WrittenColumns.NONE)
+        && !Set.copyOf(claim.written().key()).equals(Set.copyOf(plan.schema().key()));
   }
 
   /** Whether the table is the empty leftover of a run of this writer that never committed. */
   boolean isLeftover() {
-    return table != null && !filled && claim.unfinished() && claim.definition().isEmpty();
+    return table != null
+        && !filled
+        && claim.unfinished()
+        && claim.written().equals(WrittenColumns.NONE);
   }
 
   List<Column> missingColumns() {

@@ -3,6 +3,7 @@ package dev.rowferry.agent.apply;
 import static java.util.stream.Collectors.joining;
 
 import dev.rowferry.agent.connect.Database;
+import dev.rowferry.agent.dialect.Alterations;
 import dev.rowferry.agent.dialect.Catalog;
 import dev.rowferry.agent.dialect.Dialect;
 import dev.rowferry.agent.dialect.Jdbc;
@@ -49,6 +50,10 @@ record Session(Database database, Connection connection, Statements sql, Catalog
 
   String name() {
     return database.spec().name();
+  }
+
+  Alterations alterations() {
+    return database.dialect().alterations(connection);
   }
 
   TypeMappings types() {

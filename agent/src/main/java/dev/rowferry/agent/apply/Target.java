@@ -18,7 +18,7 @@ public interface Target {
 
   /**
    * The tables that a delta cannot keep right, because they are missing, emptied or defined anew.
-   * It changes nothing, and throws if a table may not be written at all.
+   * It changes no row, and throws if a table may not be written at all.
    */
   Set<TableName> stale(List<TargetPlan> plans);
 

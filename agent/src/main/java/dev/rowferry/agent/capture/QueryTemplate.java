@@ -7,13 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A user's SQL with its run parameters found.
  *
  * @param fragments the text before, between and after the parameters
  */
-public record QueryTemplate(List<String> fragments, List<Parameter> parameters) {
+public record QueryTemplate(List<String> fragments, List<Use> uses) {
   public enum Parameter {
     HIGH_WATERMARK("@highwatermark"),
     LAST_RUN_TIME("$LastRunTime"),
@@ -30,11 +31,18 @@ public record QueryTemplate(List<String> fragments, List<Parameter> parameters) 
     }
   }
 
+  /**
+   * One place where a parameter stands.
+   *
+   * @param column the name on the other side of a comparison with it, if there is one
+   */
+  public record Use(Parameter parameter, @Nullable String column) {}
+
   public static QueryTemplate parse(String sql, Set<SqlTokens.Syntax> syntax) {
     List<Token> tokens = SqlTokens.of(sql, syntax);
     boolean call = !tokens.isEmpty() && tokens.get(0).is("exec", "execute");
     List<String> fragments = new ArrayList<>();
-    List<Parameter> parameters = new ArrayList<>();
+    List<Use> uses = new ArrayList<>();
     int done = 0;
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
@@ -45,19 +53,34 @@ public record QueryTemplate(List<String> fragments, List<Parameter> parameters) 
       for (Parameter parameter : Parameter.values()) {
         if (token.is(parameter.spelling)) {
           fragments.add(sql.substring(done, token.start()));
-          parameters.add(parameter);
+          String before = comparedWith(tokens, i, -1);
+          uses.add(new Use(parameter, before == null ? comparedWith(tokens, i, 1) : before));
           done = token.end();
         }
       }
     }
     fragments.add(sql.substring(done));
-    return new QueryTemplate(List.copyOf(fragments), List.copyOf(parameters));
+    return new QueryTemplate(List.copyOf(fragments), List.copyOf(uses));
   }
 
-  public Sql bind(Function<Parameter, Sql> values) {
+  private static @Nullable String comparedWith(List<Token> tokens, int parameter, int step) {
+    int at = parameter + step;
+    while (at >= 0 && at < tokens.size() && tokens.get(at).is("<", ">", "=", "between")) {
+      at += step;
+    }
+    if (at == parameter + step) {
+      return null;
+    }
+    while (step > 0 && at + 2 < tokens.size() && tokens.get(at + 1).is(".")) {
+      at += 2;
+    }
+    return at >= 0 && at < tokens.size() && tokens.get(at).isName() ? tokens.get(at).name() : null;
+  }
+
+  public Sql bind(Function<Use, Sql> values) {
     Sql.Builder sql = Sql.builder().add(fragments.get(0));
-    for (int i = 0; i < parameters.size(); i++) {
-      sql.add(values.apply(parameters.get(i))).add(fragments.get(i + 1));
+    for (int i = 0; i < uses.size(); i++) {
+      sql.add(values.apply(uses.get(i))).add(fragments.get(i + 1));
     }
     return sql.build();
   }

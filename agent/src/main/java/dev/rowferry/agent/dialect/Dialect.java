@@ -22,6 +22,10 @@ public interface Dialect {
     return this;
   }
 
+  default Alterations alterations(Connection connection) {
+    return new Alterations(connection, statements());
+  }
+
   default Increments increments() {
     return Increments.STANDARD;
   }

@@ -44,6 +44,10 @@ public final class SqlTokens {
       return Arrays.stream(choices).anyMatch(text::equalsIgnoreCase);
     }
 
+    public boolean isName() {
+      return type == Type.WORD || type == Type.NAME;
+    }
+
     /** A name without its quotes. */
     public String name() {
       if (type != Type.NAME || text.length() < 2) {

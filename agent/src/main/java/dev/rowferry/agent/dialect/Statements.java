@@ -201,7 +201,9 @@ public abstract class Statements {
     return "ALTER TABLE " + table(table) + " ADD " + definition(column);
   }
 
-  /** Gives a column a wider type, or lets it be NULL, and keeps all else about it. */
+  /**
+   * Gives a column a wider type, or lets it be NULL. {@link Alterations} keeps all else about it.
+   */
   public abstract List<String> alterColumn(CatalogTable table, Column from, Column to);
 
   public String dropTable(TableName table) {

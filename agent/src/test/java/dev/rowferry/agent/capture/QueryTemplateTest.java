@@ -82,14 +82,14 @@ class QueryTemplateTest {
           .append("+");
       bound.append(piece).append(parameter).append("+");
     }
-    assertThat(parse(engine, sql.toString()).bind(parameter -> Sql.of(parameter.name())))
+    assertThat(parse(engine, sql.toString()).bind(use -> Sql.of(use.parameter().name())))
         .isEqualTo(Sql.of(bound.toString()));
   }
 
   @Property(seed = "5", tries = 500)
   void keepsAllOtherTextEvenOfBrokenSql(
       @ForAll("engines") String engine, @ForAll("noise") String sql) {
-    assertThat(parse(engine, sql).bind(parameter -> Sql.of(parameter.spelling())))
+    assertThat(parse(engine, sql).bind(use -> Sql.of(use.parameter().spelling())))
         .isEqualTo(Sql.of(sql));
   }
 

@@ -155,8 +155,7 @@ class ApplyContractTest {
           session.create("w", List.of(), new Column("n", LogicalType.decimal(30, 4))).column("n");
       session.load(table, "1|12.30");
 
-      Jdbc.execute(
-          session.connection, session.statements.alterColumn(table, table.column("n"), wide));
+      session.dialect.alterations(session.connection).alterColumn(table, table.column("n"), wide);
       session.load(session.describe("t"), "2|12345678901234567890.1234");
 
       assertThat(session.read(session.describe("t")))

@@ -6,7 +6,7 @@ import dev.rowferry.testing.Engine;
 import dev.rowferry.testing.TestDatabase;
 
 /** Babelfish for PostgreSQL can stand in for SQL Server, except where these tests say it cannot. */
-final class Babelfish {
+public final class Babelfish {
   private Babelfish() {}
 
   static boolean serves(TestDatabase database) {
@@ -14,7 +14,7 @@ final class Babelfish {
         && database.lines("SELECT @@VERSION").get(0).contains("Babelfish");
   }
 
-  static void skipBecause(TestDatabase database, String reason) {
+  public static void skipBecause(TestDatabase database, String reason) {
     assumeTrue(!serves(database), "needs a real SQL Server: Babelfish " + reason);
   }
 }

@@ -1,6 +1,7 @@
 package dev.rowferry.agent.dialect.mysql;
 
 import com.mysql.cj.jdbc.JdbcConnection;
+import dev.rowferry.agent.dialect.Alterations;
 import dev.rowferry.agent.dialect.BulkLoader;
 import dev.rowferry.agent.dialect.BulkReader;
 import dev.rowferry.agent.dialect.Catalog;
@@ -51,6 +52,11 @@ public final class MysqlDialect implements Dialect {
   @Override
   public Catalog catalog(Connection connection) throws SQLException {
     return new MysqlCatalog(connection, types);
+  }
+
+  @Override
+  public Alterations alterations(Connection connection) {
+    return new MysqlAlterations(connection, statements());
   }
 
   @Override

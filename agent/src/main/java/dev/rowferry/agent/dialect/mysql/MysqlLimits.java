@@ -89,7 +89,7 @@ final class MysqlLimits {
     return new BigDecimal(ValueText.of(floats, row)).stripTrailingZeros().scale() <= places;
   }
 
-  private static List<String> members(String nativeType) {
+  static List<String> members(String nativeType) {
     return MEMBER
         .matcher(nativeType)
         .results()

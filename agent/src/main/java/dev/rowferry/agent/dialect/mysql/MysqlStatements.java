@@ -107,13 +107,7 @@ final class MysqlStatements extends Statements {
 
   @Override
   public List<String> alterColumn(CatalogTable table, Column from, Column to) {
-    // MODIFY restates the whole column.
-    return List.of(
-        "ALTER TABLE %s MODIFY %s%s"
-            .formatted(
-                table(table.name()),
-                definition(to),
-                table.identities().contains(from.name()) ? " AUTO_INCREMENT" : ""));
+    return List.of("ALTER TABLE " + table(table.name()) + " MODIFY " + definition(to));
   }
 
   @Override

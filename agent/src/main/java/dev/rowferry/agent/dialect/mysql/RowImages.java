@@ -12,7 +12,6 @@ import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import dev.rowferry.agent.dialect.NativeType;
-import dev.rowferry.agent.dialect.SqlTokens;
 import dev.rowferry.store.row.BadValue;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.ColumnVector;
@@ -186,15 +185,9 @@ final class RowImages extends AbstractRowsEventDataDeserializer<EventData> {
   }
 
   private static String label(Column column, int number) {
-    List<String> labels =
-        SqlTokens.of(String.valueOf(column.nativeType()), MysqlIncrements.SYNTAX).stream()
-            .filter(token -> token.type() == SqlTokens.Type.STRING)
-            .map(token -> token.text().substring(1, token.text().length() - 1))
-            .toList();
-    // The catalog escapes some characters, and shows others as a question mark.
-    if (number < 1
-        || number > labels.size()
-        || labels.get(number - 1).matches("(?s).*['\\\\?].*")) {
+    List<String> labels = MysqlLimits.members(String.valueOf(column.nativeType()));
+    // The catalog shows some characters as a question mark.
+    if (number < 1 || number > labels.size() || labels.get(number - 1).contains("?")) {
       throw new BadValue("is an unusual label of an enum");
     }
     return labels.get(number - 1);

@@ -1,5 +1,6 @@
 package dev.rowferry.agent.dialect.postgres;
 
+import dev.rowferry.agent.dialect.Alterations;
 import dev.rowferry.agent.dialect.BulkLoader;
 import dev.rowferry.agent.dialect.BulkReader;
 import dev.rowferry.agent.dialect.Catalog;
@@ -29,6 +30,11 @@ public final class PostgresDialect implements Dialect {
   @Override
   public Catalog catalog(Connection connection) throws SQLException {
     return new PostgresCatalog(connection, types);
+  }
+
+  @Override
+  public Alterations alterations(Connection connection) {
+    return new PostgresAlterations(connection, statements());
   }
 
   @Override

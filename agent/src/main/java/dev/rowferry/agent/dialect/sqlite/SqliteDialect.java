@@ -1,5 +1,6 @@
 package dev.rowferry.agent.dialect.sqlite;
 
+import dev.rowferry.agent.dialect.Alterations;
 import dev.rowferry.agent.dialect.BulkReader;
 import dev.rowferry.agent.dialect.Catalog;
 import dev.rowferry.agent.dialect.Dialect;
@@ -28,6 +29,11 @@ public final class SqliteDialect implements Dialect {
   @Override
   public Catalog catalog(Connection connection) {
     return new SqliteCatalog(connection, types, statements);
+  }
+
+  @Override
+  public Alterations alterations(Connection connection) {
+    return new SqliteAlterations(connection, statements());
   }
 
   @Override

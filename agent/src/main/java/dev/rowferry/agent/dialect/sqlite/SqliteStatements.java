@@ -7,12 +7,10 @@ import dev.rowferry.agent.dialect.ForeignKey;
 import dev.rowferry.agent.dialect.Move;
 import dev.rowferry.agent.dialect.Sql;
 import dev.rowferry.agent.dialect.Statements;
-import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.Reference;
 import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -95,34 +93,12 @@ final class SqliteStatements extends Statements {
     return List.of();
   }
 
+  /** Only lets it be NULL: see {@link SqliteAlterations} for its type. */
   @Override
   public List<String> alterColumn(CatalogTable table, Column from, Column to) {
-    String alter = "ALTER TABLE " + table(table.name());
-    String name = quote(from.name());
-    if (Objects.equals(from.nativeType(), to.nativeType())) {
-      return List.of(alter + " ALTER COLUMN " + name + " DROP NOT NULL");
-    }
-    if (table.primaryKey().contains(from.name())
-        || table.defaulted().contains(from.name())
-        || table.indexes().stream().anyMatch(index -> index.columns().contains(from.name()))) {
-      throw new Failure(
-          "SQLite cannot widen %s.%s to %s, because it has an index or a default"
-              .formatted(table.name(), from.name(), to.nativeType()),
-          "Drop the table, so that the next run makes it anew");
-    }
-    // No statement changes a type, so the values move to a new column, which takes the old name.
-    Column wider = to.named("rowferry_wider").orNull();
-    List<String> steps =
-        new ArrayList<>(
-            List.of(
-                addColumn(table.name(), wider),
-                "UPDATE %s SET %s = %s".formatted(table(table.name()), wider.name(), name),
-                alter + " DROP COLUMN " + name,
-                alter + " RENAME COLUMN " + wider.name() + " TO " + name));
-    if (!to.nullable()) {
-      steps.add(alter + " ALTER COLUMN " + name + " SET NOT NULL");
-    }
-    return steps;
+    return List.of(
+        "ALTER TABLE %s ALTER COLUMN %s DROP NOT NULL"
+            .formatted(table(table.name()), quote(from.name())));
   }
 
   @Override
