@@ -6,20 +6,39 @@ import java.io.PrintWriter;
 import java.io.Reader;
 import java.io.Writer;
 import java.net.JarURLConnection;
+import java.net.URI;
 import java.net.URL;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 
 /** Loads the classes that runs need, so that the launcher can have Java archive them. */
 public final class Rehearsal {
+  private static final List<String> TLS_PACKAGES =
+      List.of(
+          "java.base/javax/net",
+          "java.base/sun/security/ssl",
+          "java.base/sun/security/util",
+          "java.base/sun/security/rsa",
+          "java.base/com/sun/crypto/provider",
+          "jdk.crypto.ec/sun/security/ec");
+
   private Rehearsal() {}
 
   public static void main(String[] arguments) throws IOException {
     Logging.silenceDrivers();
+    // The user's own command is waiting, and can do without an archive.
+    CompletableFuture.delayedExecutor(1, TimeUnit.MINUTES)
+        .execute(() -> Runtime.getRuntime().halt(1));
     PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
     Invocation invocation =
         new Invocation(
@@ -32,13 +51,24 @@ public final class Rehearsal {
     for (String line : List.of("--help", "run --help", "sync --json", "demo")) {
       Main.run(List.of(line.split(" ", -1)), invocation);
     }
-    // No server is at hand to exercise the drivers, so they are loaded whole.
+    // No server is at hand to exercise the drivers, so they and TLS are loaded whole.
     ClassLoader loader = ClassLoader.getSystemClassLoader();
     for (URL driver : Collections.list(loader.getResources("META-INF/services/java.sql.Driver"))) {
       JarFile jar = ((JarURLConnection) driver.openConnection()).getJarFile();
       // Java does not archive the classes of a signed jar.
       if (jar.stream().noneMatch(entry -> entry.getName().endsWith(".SF"))) {
         jar.stream().map(JarEntry::getName).forEach(name -> load(name, loader));
+      }
+    }
+    FileSystem modules = FileSystems.getFileSystem(URI.create("jrt:/"));
+    for (String folder : TLS_PACKAGES) {
+      Path path = modules.getPath("/modules", folder);
+      if (Files.isDirectory(path)) {
+        try (Stream<Path> files = Files.walk(path)) {
+          files
+              .map(file -> file.subpath(2, file.getNameCount()).toString())
+              .forEach(name -> load(name, loader));
+        }
       }
     }
     System.exit(0);
