@@ -42,6 +42,7 @@ final class DatabaseApply implements Apply {
   private final Map<TableName, TableName> writtenKeys = new HashMap<>();
   private final List<TableLoad> loads = new ArrayList<>();
   private List<ForeignKey> foreignKeys = List.of();
+  private List<Claim> passedOver = List.of();
   private @Nullable Builder builder;
   private boolean commitSent;
   private boolean finished;
@@ -86,8 +87,10 @@ final class DatabaseApply implements Apply {
     } else {
       ledger.check(from);
     }
+    List<Claim> claims = ledger.claims();
     List<Placement> found =
-        new Survey(session, target.writer(), target.options()).take(plans, ledger.claims());
+        new Survey(session, target.writer(), target.options()).take(plans, claims);
+    passedOver = ledger.passedOver(claims, found);
     builder = new Builder(session, ledger, found, target.options(), target.progress());
     Map<TableName, CatalogTable> tables = builder.prepare();
     for (Placement placement : found) {
@@ -168,6 +171,9 @@ final class DatabaseApply implements Apply {
     try {
       applyStages();
       tables.beforeCommit();
+      for (Claim claim : passedOver) {
+        ledger.lapse(claim);
+      }
       ledger.moveTo(position, target.clock().instant());
     } catch (SQLException e) {
       throw database.failure("apply log " + position.sequence(), e);

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -212,6 +213,31 @@ final class Ledger {
     String set = " SET " + sql.quote("definition") + " = ''";
     Jdbc.update(
         session.connection(), "UPDATE " + sql.table(CLAIMS) + set + where("claim_id"), claim.id());
+  }
+
+  /** This writer's claims that none of the placements carries on. */
+  List<Claim> passedOver(List<Claim> claims, List<Placement> placements) {
+    Set<Claim> carriedOn =
+        placements.stream().flatMap(p -> p.stored().stream()).collect(Collectors.toSet());
+    return claims.stream()
+        .filter(claim -> claim.writer().id().equals(writer.id()) && !carriedOn.contains(claim))
+        .filter(claim -> !claim.definition().equals(NONE))
+        .toList();
+  }
+
+  /** Notes that the position moves on without a claim's table, which deltas can then not mend. */
+  void lapse(Claim claim) throws SQLException {
+    Jdbc.update(
+        session.connection(),
+        "UPDATE %s SET %s = ?%s AND %s = ?"
+            .formatted(
+                sql.table(CLAIMS),
+                sql.quote("definition"),
+                where("claim_id"),
+                sql.quote("writer_id")),
+        NONE,
+        claim.id(),
+        writer.id());
   }
 
   void delete(Claim claim) throws SQLException {

@@ -7,6 +7,7 @@ import dev.rowferry.store.row.Index;
 import dev.rowferry.store.row.Reference;
 import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -71,6 +72,11 @@ public abstract class Statements {
   public final Sql selectAll(List<Column> columns, Sql query) {
     boolean plain = columns.stream().allMatch(column -> read("c", column).equals("c"));
     return plain ? query : select(columns, subquery(query));
+  }
+
+  /** What keeps these tables as the snapshot saw them, where a snapshot alone does not. */
+  public List<String> hold(Collection<TableName> tables) {
+    return List.of();
   }
 
   /** The first rows of a statement that starts with SELECT. */

@@ -6,6 +6,7 @@ import dev.rowferry.agent.connect.Database;
 import dev.rowferry.agent.dialect.Catalog;
 import dev.rowferry.agent.dialect.CatalogTable;
 import dev.rowferry.agent.dialect.ForeignKey;
+import dev.rowferry.agent.dialect.Jdbc;
 import dev.rowferry.agent.dialect.Sessions;
 import dev.rowferry.agent.dialect.Sql;
 import dev.rowferry.agent.plan.NameMatch;
@@ -81,6 +82,7 @@ public final class DatabaseSnapshot implements SourceSnapshot {
     List<Selection> selections = choice.of(catalog);
     List<TableName> names =
         selections.stream().map(Selection::table).filter(Objects::nonNull).toList();
+    hold(selections);
     Map<TableName, CatalogTable> described = catalog.describe(names);
     Map<TableName, List<Reference>> references =
         catalog.foreignKeys(names).stream()
@@ -118,6 +120,19 @@ public final class DatabaseSnapshot implements SourceSnapshot {
           "Grant SELECT on it to the connection's user, or `exclude` it");
     }
     return table.columns();
+  }
+
+  private void hold(List<Selection> selections) {
+    List<TableName> whole =
+        selections.stream()
+            .filter(s -> s.options().query() == null)
+            .map(s -> requireNonNull(s.table()))
+            .toList();
+    try {
+      Jdbc.execute(connection, database.dialect().statements().hold(whole));
+    } catch (SQLException e) {
+      throw database.failure("read the tables", e);
+    }
   }
 
   /** The tables that "every table" takes in, and those of any other schema that the job names. */

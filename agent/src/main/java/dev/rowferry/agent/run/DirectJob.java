@@ -159,11 +159,15 @@ final class DirectJob {
   /** The targets that stage the log as it is made. */
   private final class Followers implements Reader.Listener {
     private final List<LiveStaging> live;
-    private final List<Task<LiveStaging>> tasks;
+    private final List<Task<LiveStaging>> tasks = new ArrayList<>();
 
     Followers(List<LiveStaging> live) {
       this.live = live;
-      tasks = live.stream().map(staging -> Task.start("write", () -> follow(staging))).toList();
+    }
+
+    @Override
+    public void begun() {
+      live.forEach(staging -> tasks.add(Task.start("write", () -> follow(staging))));
     }
 
     private static LiveStaging follow(LiveStaging staging) {

@@ -33,6 +33,9 @@ final class Reader implements AutoCloseable {
   interface Listener {
     Listener NONE = new Listener() {};
 
+    /** Always first. */
+    default void begun() {}
+
     /** On any thread. All of a table's parts come before the next table's. */
     default void sealed(PartReader log, TableHeader table, Part part) {}
 
@@ -86,6 +89,7 @@ final class Reader implements AutoCloseable {
     Tally tally = new Tally();
     try (LogDraft draft = feed.draft(head, epoch)) {
       try {
+        listener.begun();
         List<LogTable> tables = new ArrayList<>();
         for (TablePlan plan : plans) {
           boolean whole =

@@ -106,6 +106,16 @@ class ClaimTest {
   }
 
   @Test
+  void tableThatWasLeftOutForAWhileGetsTheChangesItMissed() {
+    ferry.source.execute("CREATE TABLE u (id int PRIMARY KEY)");
+    ferry.sync();
+    ferry.source.execute("DELETE FROM t WHERE id = 1");
+    ferry.sync("only: u");
+    ferry.sync();
+    assertThat(rows()).containsExactly("2|2");
+  }
+
+  @Test
   void keylessTableIsSentWholeOnlyWhenItChanges() {
     ferry.source.execute("CREATE TABLE bag (v int)", "INSERT INTO bag VALUES (1), (1), (2)");
     ferry.sync();

@@ -14,6 +14,7 @@ import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 
@@ -33,6 +34,16 @@ final class PostgresStatements extends Statements {
   @Override
   public Sql keyIn(List<Column> key, RowBatch keys, int from, int to) {
     return valueRows(key, keys, from, to).between("(" + list("", key) + ") IN (VALUES ", ")");
+  }
+
+  // A table that is truncated or rewritten after the snapshot began looks empty to it, unless it
+  // has been locked. Unlike LOCK, a query can lock every kind of relation.
+  @Override
+  public List<String> hold(Collection<TableName> tables) {
+    return List.of(
+        tables.stream()
+            .map(table -> "SELECT FROM " + table(table) + " LIMIT 0")
+            .collect(joining("; ")));
   }
 
   @Override
