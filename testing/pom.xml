@@ -12,6 +12,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.rowferry</groupId>
+      <artifactId>rowferry-proto</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.mysql</groupId>
       <artifactId>mysql-connector-j</artifactId>
     </dependency>

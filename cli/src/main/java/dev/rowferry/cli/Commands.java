@@ -32,6 +32,12 @@ final class Commands {
     commands.add(KeyCommand.class);
 
     // The controller and its agents
+    commands.add(ControllerCommand.class);
+    commands.add(AgentCommand.class);
+    commands.add(JobsCommand.class);
+    commands.add(UserCommand.class);
+    commands.add(LoginCommand.class);
+    commands.add(AuditCommand.class);
 
     // The shell
     commands.add(CompletionCommand.class);

@@ -8,6 +8,7 @@ import dev.rowferry.proto.failure.InvalidInput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -24,6 +25,11 @@ final class ConnectionCommand {
 
     @Override
     ExitCode run() {
+      if (scope.agent != null) {
+        throw new InvalidInput(
+            "An agent's addresses stay on its machine",
+            "See its connections' names with `rowferry agent list`");
+      }
       Connections connections = scope.connections(invocation());
       Table table = new Table("NAME", "ACCESS", "ADDRESS");
       List<Map<String, Object>> listed = new ArrayList<>();
@@ -58,6 +64,11 @@ final class ConnectionCommand {
 
     @Mixin ConnectionScope scope;
     @Mixin JsonOption json;
+
+    @Override
+    Optional<Remote> remote() {
+      return scope.remote(invocation(), chosen);
+    }
 
     @Override
     ExitCode run() {

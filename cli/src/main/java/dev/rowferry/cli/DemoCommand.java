@@ -27,7 +27,7 @@ final class DemoCommand extends Subcommand {
       """;
 
   @Override
-  ExitCode run() throws IOException, SQLException {
+  ExitCode run() throws IOException, SQLException, InterruptedException {
     Path folder = Files.createTempDirectory("rowferry-demo");
     try (Engine engine = new Engine(Home.at(folder.resolve("home")), Clock.systemUTC())) {
       show(folder, engine);
@@ -41,7 +41,8 @@ final class DemoCommand extends Subcommand {
     return ExitCode.DONE;
   }
 
-  private void show(Path folder, Engine engine) throws IOException, SQLException {
+  private void show(Path folder, Engine engine)
+      throws IOException, SQLException, InterruptedException {
     DemoShop shop = DemoShop.create(folder.resolve("shop.db"));
     Job job = JobParser.parse(Files.writeString(folder.resolve("shop-copy.yaml"), JOB));
     WatchedRun watched = new WatchedRun(invocation(), new JsonOption());
@@ -66,6 +67,13 @@ final class DemoCommand extends Subcommand {
         .printf(
             "%nCompared in SQL, both databases hold the same %s rows.%n",
             Table.count(shop.checkEqualTo(folder.resolve("reports.db"))));
-    out().println("Try your own: rowferry sync --from URL --to URL");
+
+    out()
+        .println(
+            "\n4. A controller and two agents start. One agent reads the shop, and the other loads two databases.\n");
+    try (DemoFleet fleet = new DemoFleet(folder, invocation())) {
+      fleet.show(shop);
+    }
+    out().println("\nTry your own: rowferry sync --from URL --to URL");
   }
 }

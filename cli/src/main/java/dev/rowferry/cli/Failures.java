@@ -60,7 +60,7 @@ final class Failures {
         "problem",
         failure.problem(),
         "detail",
-        failure.detail() == null ? null : withoutSecrets(failure.detail()),
+        failure.detail() == null || Logging.isRemote() ? null : withoutSecrets(failure.detail()),
         "remedy",
         failure.remedy());
   }

@@ -1,16 +1,21 @@
 package dev.rowferry.cli;
 
+import dev.rowferry.agent.link.AssignedJob;
 import dev.rowferry.agent.run.Engine;
 import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.JobParser;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Optional;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** A command that works on one job. */
 abstract class JobCommand extends Subcommand {
-  @Parameters(index = "0", paramLabel = "JOB", description = "A job file.")
+  @Parameters(
+      index = "0",
+      paramLabel = "JOB",
+      description = "A job file, or the name of a job on the controller.")
   String job;
 
   @Mixin JsonOption json;
@@ -21,12 +26,22 @@ abstract class JobCommand extends Subcommand {
   final ExitCode run() throws Exception {
     Job parsed = job();
     try (Engine engine = engine()) {
+      Optional.ofNullable(invocation().order())
+          .ifPresent(order -> order.report().abortBy(engine::close));
       return run(parsed, engine);
     }
   }
 
+  @Override
+  final Optional<Remote> remote() {
+    return Remote.ofJob(job, invocation());
+  }
+
   private Job job() {
-    return JobParser.parse(invocation().resolve(Path.of(job)));
+    return invocation()
+        .assigned()
+        .map(AssignedJob::job)
+        .orElseGet(() -> JobParser.parse(invocation().resolve(Path.of(job))));
   }
 
   private Engine engine() {

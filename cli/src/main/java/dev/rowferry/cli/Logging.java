@@ -1,11 +1,14 @@
 package dev.rowferry.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rowferry.proto.Names;
 import dev.rowferry.proto.failure.Failure;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,14 +32,33 @@ final class Logging {
       new InheritableThreadLocal<>();
 
   private final Root root;
+  private final @Nullable Consumer<Failure> remote;
   private volatile boolean service;
 
-  private Logging(Root root) {
+  private Logging(Root root, @Nullable Consumer<Failure> remote) {
     this.root = root;
+    this.remote = remote;
   }
 
   static void begin(Root root) {
-    CURRENT.set(new Logging(root));
+    CURRENT.set(new Logging(root, null));
+  }
+
+  /**
+   * For a command that an agent runs. Log lines may hold keys and values, so they stay in the
+   * agent's own log; {@code remote} hears of failures, and must leave out their detail.
+   */
+  static void beginRemote(Consumer<Failure> remote) {
+    Logging agent = requireNonNull(CURRENT.get());
+    Logging command = new Logging(agent.root, remote);
+    command.service = agent.service;
+    CURRENT.set(command);
+  }
+
+  /** Whether this command's output leaves the machine. */
+  static boolean isRemote() {
+    Logging current = CURRENT.get();
+    return current != null && current.remote != null;
   }
 
   /** For a command that stays up: it also logs what goes well, and each line has its time. */
@@ -59,6 +81,10 @@ final class Logging {
 
   static void failure(Failure failure, Throwable thrown) {
     log(Severity.ERROR, "rowferry", String.valueOf(failure.getMessage()), thrown);
+    Logging current = CURRENT.get();
+    if (current != null && current.remote != null) {
+      current.remote.accept(failure);
+    }
   }
 
   static void log(Severity severity, String logger, String message, @Nullable Throwable thrown) {

@@ -49,6 +49,11 @@ public final class Main {
   public static int run(List<String> arguments, Invocation invocation) {
     Root root = new Root(invocation);
     Logging.begin(root);
+    return run(arguments, root);
+  }
+
+  static int run(List<String> arguments, Root root) {
+    Invocation invocation = root.invocation();
     try {
       CommandLine parser = Commands.parser(root, arguments::contains);
       ParseResult parsed = parser.parseArgs(arguments.toArray(String[]::new));

@@ -10,6 +10,7 @@ import dev.rowferry.store.row.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,6 +30,11 @@ final class SchemaCommand extends Subcommand {
 
   @Mixin ConnectionScope scope;
   @Mixin JsonOption json;
+
+  @Override
+  Optional<Remote> remote() {
+    return scope.remote(invocation(), List.of(connection));
+  }
 
   @Override
   ExitCode run() {

@@ -1,6 +1,8 @@
 package dev.rowferry.cli;
 
+import dev.rowferry.agent.link.Work;
 import java.io.PrintWriter;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -13,7 +15,17 @@ abstract class Subcommand implements Callable<Integer> {
 
   @Override
   public final Integer call() throws Exception {
-    return run().number();
+    Work.Order order = invocation().order();
+    if (order != null && order.refusal() != null) {
+      throw order.refusal();
+    }
+    Optional<Remote> remote = order == null ? remote() : Optional.empty();
+    return remote.isPresent() ? remote.get().execute(spec, invocation()) : run().number();
+  }
+
+  /** Where the command is to run, if its arguments name something on an agent. */
+  Optional<Remote> remote() {
+    return Optional.empty();
   }
 
   final Invocation invocation() {

@@ -20,12 +20,20 @@ record WatchedRun(Invocation invocation, JsonOption json) {
     RunReport report;
     try (ProgressDisplay display = new ProgressDisplay(invocation, System::nanoTime)) {
       report =
-          Retries.STANDARD.call(
-              job.retries(),
-              (fault, pause) ->
-                  display.say(
-                      fault.problem() + ". Trying again in " + Durations.format(pause) + "."),
-              () -> engine.run(job, options, new RunProgress(display)));
+          RunObservers.around(
+              invocation,
+              job,
+              options,
+              assigned ->
+                  Retries.STANDARD.call(
+                      job.retries(),
+                      (fault, pause) ->
+                          display.say(
+                              fault.problem()
+                                  + ". Trying again in "
+                                  + Durations.format(pause)
+                                  + "."),
+                      () -> engine.run(job, assigned, new RunProgress(display))));
     }
     if (json.wanted) {
       invocation.out().println(Json.text(json(report, options)));

@@ -72,17 +72,20 @@ public final class Cli {
 
   /** Starts a command in a JVM of its own with a 256 MB heap, for tests that kill it. */
   public Running start(String... arguments) {
+    return start(java(), arguments);
+  }
+
+  /** The program that {@link #start(String...)} runs. */
+  public static List<String> java() {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    return start(
-        List.of(
-            java,
-            "-Xmx256m",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName()),
-        arguments);
+    return List.of(
+        java,
+        "-Xmx256m",
+        "-XX:+UseSerialGC",
+        "-XX:TieredStopAtLevel=1",
+        "-cp",
+        System.getProperty("java.class.path"),
+        Main.class.getName());
   }
 
   /** Starts any program, such as the launcher, in this folder and environment. */

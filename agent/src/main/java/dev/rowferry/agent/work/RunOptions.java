@@ -28,6 +28,10 @@ public record RunOptions(Set<Flag> flags, List<String> tables, long epoch, List<
     return new RunOptions(Set.of(flags), List.of(), 0, List.of());
   }
 
+  public RunOptions atEpoch(long assigned) {
+    return new RunOptions(flags, tables, assigned, fleetKeys);
+  }
+
   public boolean has(Flag flag) {
     return flags.contains(flag);
   }

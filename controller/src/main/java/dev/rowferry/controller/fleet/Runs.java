@@ -78,8 +78,11 @@ public final class Runs {
   }
 
   void started(JobEntry job, AgentEntry agent, Run run) {
-    job.current = run.toBuilder().setAgent(agent.member.getName()).clearLines().build();
-    job.currentLines.clear();
+    // An agent that reconnects announces its runs again, and one may end meanwhile.
+    if (!run.getId().equals(job.stored.lastRun().getId())) {
+      job.current = run.toBuilder().setAgent(agent.member.getName()).clearLines().build();
+      job.currentLines.clear();
+    }
   }
 
   void line(JobEntry job, LogLine line) {

@@ -1,6 +1,7 @@
 package dev.rowferry.proto.connection;
 
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A connection with its variables expanded. No {@code toString} shows a secret. */
 public sealed interface ConnectionSpec permits DatabaseSpec, FolderSpec, WebhookSpec {
@@ -10,6 +11,10 @@ public sealed interface ConnectionSpec permits DatabaseSpec, FolderSpec, Webhook
 
   /** Where it points, without user, password or parameters: safe in any message. */
   String address();
+
+  default @Nullable String maskSecret() {
+    return null;
+  }
 
   default boolean write() {
     return grants().write();

@@ -63,6 +63,24 @@ public record FolderSpec(
         Grants.WRITABLE);
   }
 
+  public FolderSpec withKeys(KeyList otherRecipients, KeyList otherPublishers) {
+    return new FolderSpec(
+        name,
+        url,
+        endpoint,
+        region,
+        accessKey,
+        secretKey,
+        connectionString,
+        account,
+        sas,
+        otherRecipients,
+        otherPublishers,
+        maskSecret,
+        baseDir,
+        grants);
+  }
+
   public Kind kind() {
     return Kind.of(url).orElseThrow();
   }

@@ -11,6 +11,7 @@ import dev.rowferry.proto.wire.Member;
 import dev.rowferry.proto.wire.RenewRequest;
 import dev.rowferry.proto.wire.Role;
 import dev.rowferry.proto.wire.StoredCredential;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.PrivateKey;
@@ -95,6 +96,10 @@ public final class Credential {
     return find(home, kind)
         .filter(held -> held.stored.getTokenHash().equals(Certificates.sha256(invitation.token())))
         .orElseGet(() -> join(invitation, kind, home.environment()).save(home));
+  }
+
+  public static boolean isHeld(Home home, Kind kind) {
+    return Files.exists(kind.file(home));
   }
 
   public static Optional<Credential> find(Home home, Kind kind) {

@@ -11,23 +11,33 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The HTTP proxy that {@code HTTPS_PROXY} and {@code NO_PROXY} choose. */
-final class Proxies {
+public final class Proxies {
   private Proxies() {}
 
-  static ProxyDetector detector(Address target, Map<String, String> environment) {
+  public static Optional<URI> choose(Address target, Map<String, String> environment) {
     String setting = variable(environment, "HTTPS_PROXY");
-    if (setting.isEmpty() || isExempt(target, variable(environment, "NO_PROXY"))) {
+    return setting.isEmpty() || isExempt(target, variable(environment, "NO_PROXY"))
+        ? Optional.empty()
+        : Optional.of(parse(setting));
+  }
+
+  public static int port(URI proxy) {
+    return proxy.getPort() < 0 ? 80 : proxy.getPort();
+  }
+
+  static ProxyDetector detector(Address target, Map<String, String> environment) {
+    URI proxy = choose(target, environment).orElse(null);
+    if (proxy == null) {
       return address -> null;
     }
-    URI proxy = parse(setting);
     String[] login = requireNonNullElse(proxy.getUserInfo(), "").split(":", 2);
     return address -> {
       InetSocketAddress via =
-          new InetSocketAddress(
-              InetAddress.getByName(proxy.getHost()), proxy.getPort() < 0 ? 80 : proxy.getPort());
+          new InetSocketAddress(InetAddress.getByName(proxy.getHost()), port(proxy));
       // The proxy resolves the controller's name, which this network may not know.
       return HttpConnectProxiedSocketAddress.newBuilder()
           .setProxyAddress(via)

@@ -64,6 +64,22 @@ public record Job(
         null);
   }
 
+  public Job withConnections(Map<String, ConnectionDefinition> others) {
+    return new Job(
+        name,
+        description,
+        schedule,
+        retries,
+        agent,
+        webhooks,
+        source,
+        publish,
+        subscribe,
+        targets,
+        others,
+        folder);
+  }
+
   public Kind kind() {
     return subscribe != null ? Kind.WRITER : publish != null ? Kind.READER : Kind.DIRECT;
   }

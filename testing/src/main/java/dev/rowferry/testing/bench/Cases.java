@@ -29,6 +29,7 @@ final class Cases {
     // Files and verification
 
     // The controller
+    cases.put("fleet", new FleetCase());
 
     return cases;
   }

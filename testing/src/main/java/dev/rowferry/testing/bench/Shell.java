@@ -48,6 +48,11 @@ final class Shell implements AutoCloseable {
     return Files.writeString(file, text);
   }
 
+  Shell set(String variable, String value) {
+    environment.put(variable, value);
+    return this;
+  }
+
   /** Sets PREFIX_URL, PREFIX_HOST and the like. */
   Shell export(String prefix, TestDatabase database) {
     Server server = database.server();
