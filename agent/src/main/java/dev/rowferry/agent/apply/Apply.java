@@ -5,6 +5,7 @@ import dev.rowferry.store.log.Position;
 import dev.rowferry.store.log.TableHeader;
 import dev.rowferry.store.row.Change;
 import dev.rowferry.store.row.RowBatch;
+import java.util.Map;
 import java.util.function.BiConsumer;
 
 /**
@@ -16,6 +17,9 @@ public interface Apply extends AutoCloseable {
    * table, and must be for a snapshot even if that has no rows.
    */
   BiConsumer<Change, RowBatch> stage(TargetPlan plan, TableHeader header);
+
+  /** Notes to commit in place of the last. They are ASCII, and a name has no space. */
+  void keep(Map<String, String> notes);
 
   /**
    * Makes every change and the new position visible together.

@@ -44,6 +44,7 @@ final class DatabaseApply implements Apply {
   private List<ForeignKey> foreignKeys = List.of();
   private List<Claim> passedOver = List.of();
   private @Nullable Builder builder;
+  private Map<String, String> notes = Map.of();
   private boolean commitSent;
   private boolean finished;
 
@@ -164,6 +165,11 @@ final class DatabaseApply implements Apply {
   }
 
   @Override
+  public void keep(Map<String, String> kept) {
+    notes = kept;
+  }
+
+  @Override
   public void commit(Position position) {
     sender.drain();
     Database database = session.database();
@@ -174,7 +180,7 @@ final class DatabaseApply implements Apply {
       for (Claim claim : passedOver) {
         ledger.lapse(claim);
       }
-      ledger.moveTo(position, target.clock().instant());
+      ledger.moveTo(position, notes, target.clock().instant());
     } catch (SQLException e) {
       throw database.failure("apply log " + position.sequence(), e);
     }

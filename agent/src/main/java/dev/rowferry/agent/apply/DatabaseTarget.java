@@ -10,6 +10,7 @@ import dev.rowferry.store.row.TableName;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,6 +30,12 @@ public record DatabaseTarget(
   public Optional<Position> position() {
     return Session.borrow(
         database, "read the position", session -> new Ledger(session, writer).position());
+  }
+
+  @Override
+  public Map<String, String> notes() {
+    return Session.borrow(
+        database, "read the notes", session -> new Ledger(session, writer).notes());
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -41,7 +42,8 @@ final class Ledger {
           new Column("log_sequence", LogicalType.INT64),
           new Column("manifest_hash", ID),
           new Column("epoch", LogicalType.INT64),
-          new Column("applied_at", ID));
+          new Column("applied_at", ID),
+          new Column("notes", LogicalType.TEXT));
 
   private static final TableName CLAIMS = TableName.of("rowferry_claim");
   private static final List<Column> CLAIM_COLUMNS =
@@ -91,6 +93,7 @@ final class Ledger {
             0L,
             NONE,
             0L,
+            NONE,
             NONE);
       } catch (SQLException e) {
         if (session.database().classify(e) != SqlFault.UNIQUE) {
@@ -153,14 +156,36 @@ final class Ledger {
     }
   }
 
-  void moveTo(Position position, Instant now) throws SQLException {
+  /** Each is a line of its name, a space and its text. */
+  Map<String, String> notes() throws SQLException {
+    if (!existing.contains(POSITIONS)) {
+      return Map.of();
+    }
+    return Jdbc.query(
+            session.connection(),
+            select(POSITIONS, POSITION_COLUMNS) + where("writer_id"),
+            List.of(writer.id()),
+            row -> Objects.toString(row.getString("notes"), NONE))
+        .stream()
+        .flatMap(String::lines)
+        .map(line -> line.split(" ", 2))
+        .filter(parts -> parts.length == 2)
+        .collect(Collectors.toMap(parts -> parts[0], parts -> parts[1]));
+  }
+
+  void moveTo(Position position, Map<String, String> notes, Instant now) throws SQLException {
     update(
-        List.of("feed_id", "log_sequence", "manifest_hash", "epoch", "applied_at"),
+        List.of("feed_id", "log_sequence", "manifest_hash", "epoch", "applied_at", "notes"),
         position.feedId().toString(),
         position.sequence(),
         position.manifestHash(),
         position.epoch(),
-        now.toString());
+        now.toString(),
+        notes.isEmpty()
+            ? NONE
+            : notes.entrySet().stream()
+                .map(note -> note.getKey() + " " + note.getValue())
+                .collect(joining("\n")));
   }
 
   List<Claim> claims() throws SQLException {

@@ -4,6 +4,7 @@ import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.store.log.Position;
 import dev.rowferry.store.row.TableName;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,9 @@ public interface Target {
 
   /** The last log that this writer applied here. */
   Optional<Position> position();
+
+  /** What was committed with that position: see {@link Apply#keep}. */
+  Map<String, String> notes();
 
   /**
    * The tables that a delta cannot keep right, because they are missing, emptied or defined anew.

@@ -4,6 +4,7 @@ import dev.rowferry.agent.dialect.Sessions;
 import dev.rowferry.agent.plan.TablePlan;
 import dev.rowferry.agent.read.RowSource;
 import dev.rowferry.agent.read.SourceSnapshot;
+import dev.rowferry.agent.shape.RowStream;
 import dev.rowferry.agent.work.Pipe;
 import dev.rowferry.agent.work.Progress;
 import dev.rowferry.agent.work.Spool;
@@ -100,7 +101,12 @@ public final class TableCapture {
             }
           });
       try (Diff diff = new Diff(plan.schema(), state, Coverage.SOME, scratch, net::add)) {
-        read(sink -> missed.replay(keys -> rows().read(keys, sink)), diff::add);
+        if (plan.readsByKey()) {
+          read(sink -> missed.replay(keys -> rows().read(keys, sink)), diff::add);
+        } else if (!missed.isEmpty()) {
+          // These keys mean nothing to the source, so the second look is at every row.
+          read(rows()::scan, diff::add);
+        }
         diff.finish();
       }
       net.finish(out);
@@ -140,15 +146,17 @@ public final class TableCapture {
     return source.rows(plan.name());
   }
 
-  /** Runs a read on this thread, and hands its batches to the sink on another. */
+  /** Runs a read on this thread, and shapes its batches for the sink on another. */
   private void read(Consumer<Consumer<RowBatch>> read, Consumer<RowBatch> sink) {
-    try (Pipe pipe = new Pipe("diff")) {
+    try (RowStream shaped = plan.open(scratch, sink);
+        Pipe pipe = new Pipe("diff")) {
       read.accept(
           batch -> {
             progress.read(plan.name(), batch.size());
-            pipe.put(() -> sink.accept(batch));
+            pipe.put(() -> shaped.accept(batch));
           });
       pipe.drain();
+      shaped.finish();
     }
   }
 }

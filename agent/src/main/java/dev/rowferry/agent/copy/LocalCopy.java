@@ -66,15 +66,36 @@ public final class LocalCopy {
   }
 
   /** Starts a version from all of the table's rows, which reach the sink as they are added. */
-  public Update replace(String stamp, TableSchema schema, Consumer<RowBatch> sink) {
-    return new Update(null, stamp, schema, sink);
+  public Update replace(TableSchema schema, Consumer<RowBatch> sink) {
+    return new Update(null, schema, sink);
   }
 
   /**
    * Starts a version from an earlier one and changes. All its rows reach the sink at the finish.
    */
-  public Update change(String from, String stamp, TableSchema schema, Consumer<RowBatch> sink) {
-    return new Update(from, stamp, schema, sink);
+  public Update change(String from, TableSchema schema, Consumer<RowBatch> sink) {
+    return new Update(from, schema, sink);
+  }
+
+  /** Makes a version, if it is there, also that of a later stamp at which nothing has changed. */
+  public void carry(String from, String stamp) {
+    try {
+      if (!from.equals(stamp) && Files.exists(file(from))) {
+        Files.deleteIfExists(file(stamp));
+        link(file(from), file(stamp));
+      }
+    } catch (IOException e) {
+      throw BatchFile.failure(folder, e);
+    }
+  }
+
+  private static void link(Path existing, Path name) throws IOException {
+    try {
+      Files.createLink(name, existing);
+    } catch (IOException | UnsupportedOperationException e) {
+      // Some volumes have no hard links.
+      Files.copy(existing, name);
+    }
   }
 
   /** Removes every version but these. */
@@ -135,7 +156,7 @@ public final class LocalCopy {
   /** A version being written. Closing it unfinished leaves no trace. */
   public final class Update implements AutoCloseable {
     private final @Nullable String from;
-    private final Path path;
+
     private final Path draft;
     private final TableSchema schema;
     private final Consumer<RowBatch> sink;
@@ -143,12 +164,10 @@ public final class LocalCopy {
     private final BatchFile rows;
     private final @Nullable BatchFile changes;
 
-    private Update(
-        @Nullable String from, String stamp, TableSchema schema, Consumer<RowBatch> sink) {
+    private Update(@Nullable String from, TableSchema schema, Consumer<RowBatch> sink) {
       this.from = from;
       this.schema = schema;
       this.sink = sink;
-      path = file(stamp);
       try {
         draft = Files.createTempFile(Files.createDirectories(folder), "draft", ".tmp");
         Files.write(draft, header());
@@ -178,15 +197,16 @@ public final class LocalCopy {
 
     /** Changes apply in the order in which they are added. */
     public void add(Change change, RowBatch batch) {
-      if (changes == null) {
-        keep(batch);
-      } else {
+      if (changes != null) {
         changes.add(change, batch);
+      } else if (change == Change.UPSERT) {
+        keep(batch);
       }
     }
 
     /** Completes the version, and returns how many rows it has. */
-    public long finish() {
+    public long finish(String stamp) {
+      Path path = file(stamp);
       try {
         if (from != null && changes != null) {
           merge(from, changes);

@@ -44,6 +44,7 @@ final class FolderApply implements Apply {
   private final Map<String, Written> written;
   private final List<Staged> staged = new ArrayList<>();
   private final SpillFile spill;
+  private Map<String, String> notes = Map.of();
 
   FolderApply(
       FolderTarget target, FolderLedger ledger, @Nullable Position from, List<FilePlan> plans) {
@@ -66,13 +67,18 @@ final class FolderApply implements Apply {
   }
 
   @Override
+  public void keep(Map<String, String> kept) {
+    notes = kept;
+  }
+
+  @Override
   public void commit(Position position) {
     List<Staged> changed = staged.stream().filter(Staged::hasFile).toList();
     changed.forEach(table -> table.finish(position));
     standing();
     changed.forEach(Staged::claim);
     changed.forEach(Staged::publish);
-    ledger.moveTo(position, written);
+    ledger.moveTo(position, written, notes);
   }
 
   private FolderLedger.Standing standing() {

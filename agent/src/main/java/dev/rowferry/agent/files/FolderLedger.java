@@ -24,13 +24,15 @@ record FolderLedger(Folder folder, WriterId writer) {
 
   private static final String VERSION = "1";
   private static final String FILE = "file.";
+  private static final String NOTE = "note.";
   private static final int MAX_BYTES = 8 << 20;
 
   /** What the last commit left of one table. The counts are those of a whole-table file. */
   record Written(String definition, long rows, long sizeBytes) {}
 
   /** Where a writer stands, with what it has written by each {@link FilePlan#id}. */
-  record Standing(@Nullable Position position, Map<String, Written> files) {}
+  record Standing(
+      @Nullable Position position, Map<String, Written> files, Map<String, String> notes) {}
 
   /**
    * Who writes a path.
@@ -41,12 +43,14 @@ record FolderLedger(Folder folder, WriterId writer) {
   record Claim(WriterId writer, long number, String content) {}
 
   Standing standing() {
-    return read(positionPath(), FolderLedger::parseStanding).orElse(new Standing(null, Map.of()));
+    return read(positionPath(), FolderLedger::parseStanding)
+        .orElse(new Standing(null, Map.of(), Map.of()));
   }
 
   /** The commit point. */
-  void moveTo(Position position, Map<String, Written> files) {
+  void moveTo(Position position, Map<String, Written> files, Map<String, String> notes) {
     Properties stored = new Properties();
+    notes.forEach((name, text) -> stored.setProperty(NOTE + name, text));
     stored.setProperty("feed", position.feedId().toString());
     stored.setProperty("sequence", Long.toString(position.sequence()));
     stored.setProperty("manifest", position.manifestHash());
@@ -85,8 +89,11 @@ record FolderLedger(Folder folder, WriterId writer) {
 
   private static Standing parseStanding(Properties stored) {
     Map<String, Written> files = new HashMap<>();
+    Map<String, String> notes = new HashMap<>();
     for (String key : stored.stringPropertyNames()) {
-      if (key.startsWith(FILE)) {
+      if (key.startsWith(NOTE)) {
+        notes.put(key.substring(NOTE.length()), value(stored, key));
+      } else if (key.startsWith(FILE)) {
         String[] words = value(stored, key).split(" ", -1);
         files.put(
             key.substring(FILE.length()),
@@ -99,7 +106,8 @@ record FolderLedger(Folder folder, WriterId writer) {
             Long.parseLong(value(stored, "sequence")),
             value(stored, "manifest"),
             Long.parseLong(value(stored, "epoch"))),
-        files);
+        files,
+        notes);
   }
 
   private static String value(Properties stored, String key) {

@@ -41,6 +41,13 @@ public record FolderTarget(
   }
 
   @Override
+  public Map<String, String> notes() {
+    try (Folder folder = Folders.open(spec)) {
+      return new FolderLedger(folder, writer).standing().notes();
+    }
+  }
+
+  @Override
   public boolean needsWhole(TargetPlan plan) {
     return !plan.writesChangeFiles();
   }

@@ -1,17 +1,24 @@
 package dev.rowferry.agent.plan;
 
 import dev.rowferry.agent.dialect.CatalogTable;
+import dev.rowferry.agent.shape.Shape;
+import dev.rowferry.agent.shape.Shapes;
+import dev.rowferry.agent.shape.document.Unfolding;
+import dev.rowferry.agent.shape.mask.MaskSecret;
 import dev.rowferry.proto.Names;
 import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.job.SourceTable;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.Index;
 import dev.rowferry.store.row.Reference;
+import dev.rowferry.store.row.TableName;
 import dev.rowferry.store.row.TableSchema;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +83,9 @@ public final class SourcePlanner {
 
   private static List<String> key(
       Selection selection, List<String> columns, @Nullable CatalogTable table) {
-    List<String> chosen = selection.options().key();
+    // The key of a table with documents may name their fields, which are not yet known.
+    List<String> chosen =
+        selection.options().document() == null ? selection.options().key() : List.of();
     if (!chosen.isEmpty()) {
       return chosen.stream()
           .map(
@@ -107,18 +116,41 @@ public final class SourcePlanner {
   }
 
   /** The plans of all of a job's tables, whose rows are read as these schemas say. */
-  public static List<TablePlan> plan(Map<TableSchema, SourceTable> tables) {
+  public static List<TablePlan> plan(
+      Map<TableSchema, SourceTable> tables,
+      Map<TableName, Unfolding> documents,
+      Supplier<MaskSecret> secret) {
+    Iterator<Shape> shapes = shapes(tables, documents, secret).iterator();
     List<TablePlan> plans = new ArrayList<>();
     tables.forEach(
         (source, options) -> {
+          Shape shape = shapes.next();
           boolean partial = !options.deletes();
-          if (partial && source.key().isEmpty()) {
+          if (partial && shape.output().key().isEmpty()) {
             throw new InvalidInput(
                 "The table " + source.name() + " has no key, so its rows cannot be kept as they go",
                 "Name its `key`, or take out `deletes: false`");
           }
-          plans.add(new TablePlan(options, source, source, partial));
+          plans.add(new TablePlan(options, source, documents.get(source.name()), shape, partial));
         });
     return plans;
+  }
+
+  private static List<Shape> shapes(
+      Map<TableSchema, SourceTable> tables,
+      Map<TableName, Unfolding> documents,
+      Supplier<MaskSecret> secret) {
+    Shapes shapes = new Shapes(secret);
+    tables.forEach(
+        (source, options) -> {
+          Unfolding unfolding = documents.get(source.name());
+          TableSchema input = unfolding == null ? source : unfolding.output();
+          if (options.join().isEmpty()) {
+            shapes.add(input, options.shaping());
+          } else {
+            shapes.addJoined(input, options.shaping());
+          }
+        });
+    return shapes.compile();
   }
 }

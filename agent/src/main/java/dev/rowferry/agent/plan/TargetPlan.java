@@ -2,9 +2,10 @@ package dev.rowferry.agent.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.rowferry.agent.shape.BadRows;
+import dev.rowferry.agent.shape.Shape;
 import dev.rowferry.agent.work.Fingerprint;
 import dev.rowferry.proto.Names;
-import dev.rowferry.proto.job.Operation;
 import dev.rowferry.proto.job.OtherRows;
 import dev.rowferry.proto.job.TargetOptions;
 import dev.rowferry.store.row.Change;
@@ -20,22 +21,31 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one table of a log gets into one target.
  *
- * @param input the table as logs have it
+ * @param shaping the target's own, which comes before its scope
  * @param schema its rows as they are written, under the name that the job gives them there
  * @param scope the columns of {@code schema} that are constant, as one row; null without a scope
  */
 public record TargetPlan(
-    TableSchema input, TableSchema schema, TargetOptions options, @Nullable RowBatch scope) {
+    Shape shaping, TableSchema schema, TargetOptions options, @Nullable RowBatch scope) {
+
+  /** The table as logs have it. */
+  public TableSchema input() {
+    return shaping.input();
+  }
 
   /** What in `into` makes a folder get a file of changes for each log. */
   public static final String SEQUENCE = "{sequence}";
 
   public boolean writesChangeFiles() {
+    return writesChangeFiles(options);
+  }
+
+  static boolean writesChangeFiles(TargetOptions options) {
     return options.into() != null && options.into().contains(SEQUENCE);
   }
 
   public TableName name() {
-    return input.name();
+    return input().name();
   }
 
   /** The constant columns, which are the last of the columns and of any key. */
@@ -47,20 +57,16 @@ public record TargetPlan(
   /** Changes when the rows that a target holds are no longer those that logs would have given. */
   public String definition() {
     return Fingerprint.of(
-        Fingerprint.of(input.name()),
+        Fingerprint.of(name()) + shaping.fingerprint(),
         Names.of(options.operation()),
         options.otherRows() == OtherRows.KEEP ? "keep" : "",
         options.allowLoss().stream().map(Names::of).sorted().collect(joining(" ")));
   }
 
-  /** Whether the net effect of several logs gives what they would give one by one. */
-  public boolean folds() {
-    return options.operation() == Operation.MIRROR && !writesChangeFiles();
-  }
-
   /** Turns a batch of a log into the changes that are written. */
   public void shape(Change change, RowBatch batch, BiConsumer<Change, RowBatch> out) {
-    out.accept(change, withScope(batch));
+    shaping.applyToDelta(
+        change, batch, BadRows.STOP, (kind, rows) -> out.accept(kind, withScope(rows)));
   }
 
   private RowBatch withScope(RowBatch batch) {

@@ -1,7 +1,14 @@
 package dev.rowferry.agent.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.rowferry.agent.shape.KeyFate;
+import dev.rowferry.agent.shape.Shape;
+import dev.rowferry.agent.shape.Shapes;
+import dev.rowferry.agent.shape.mask.MaskSecret;
 import dev.rowferry.proto.Names;
 import dev.rowferry.proto.failure.InvalidInput;
+import dev.rowferry.proto.job.Operation;
 import dev.rowferry.proto.job.OtherRows;
 import dev.rowferry.proto.job.TargetOptions;
 import dev.rowferry.proto.job.TargetSpec;
@@ -19,6 +26,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Turns one of a job's targets, and a log's tables, into plans. It reads nothing. */
@@ -45,7 +53,33 @@ public final class TargetPlanner {
             });
   }
 
-  public static List<TargetPlan> plan(TargetSpec target, List<TableSchema> tables) {
+  public static List<TargetPlan> plan(
+      TargetSpec target, List<TableSchema> tables, Supplier<MaskSecret> secret) {
+    Map<TableName, TargetOptions> chosen = choose(target, tables);
+    Shapes shapes = new Shapes(secret);
+    for (TableSchema table : tables) {
+      TargetOptions options = chosen.get(table.name());
+      if (options != null) {
+        shapes.add(table, options.shaping());
+      }
+    }
+    return shapes.compile().stream()
+        .map(shape -> plan(shape, requireNonNull(chosen.get(shape.input().name()))))
+        .toList();
+  }
+
+  /**
+   * Whether the net effect of several logs gives what they would give one by one. It does not plan,
+   * since the shaping may name a column that only a later log has.
+   */
+  public static boolean folds(TargetSpec target, List<TableSchema> tables) {
+    return choose(target, tables).values().stream()
+        .allMatch(
+            options ->
+                options.operation() == Operation.MIRROR && !TargetPlan.writesChangeFiles(options));
+  }
+
+  private static Map<TableName, TargetOptions> choose(TargetSpec target, List<TableSchema> tables) {
     List<TableName> names = tables.stream().map(TableSchema::name).toList();
     Map<TableName, TargetOptions> exact = new HashMap<>();
     for (TargetTable table : target.tables()) {
@@ -58,14 +92,7 @@ public final class TargetPlanner {
         chosen.put(name, exact.containsKey(name) ? exact.get(name) : byPattern(target, name));
       }
     }
-    List<TargetPlan> plans = new ArrayList<>();
-    for (TableSchema table : tables) {
-      TargetOptions options = chosen.get(table.name());
-      if (options != null) {
-        plans.add(plan(table, options));
-      }
-    }
-    return plans;
+    return chosen;
   }
 
   private static TargetOptions byPattern(TargetSpec target, TableName name) {
@@ -76,7 +103,15 @@ public final class TargetPlanner {
         .orElse(target.defaults());
   }
 
-  private static TargetPlan plan(TableSchema input, TargetOptions options) {
+  private static TargetPlan plan(Shape shape, TargetOptions options) {
+    TableSchema input = shape.output();
+    if (shape.keyFate() == KeyFate.COMPUTED) {
+      throw new InvalidInput(
+          "A target's `set` changes the key of "
+              + input.name()
+              + " in a way that could merge two rows",
+          "Set it on the source table, where a repeated key is noticed");
+    }
     if (input.key().isEmpty() && options.otherRows() == OtherRows.KEEP) {
       throw new InvalidInput(
           "The table " + input.name() + " has no key, so its rows cannot be told from others",
@@ -113,7 +148,7 @@ public final class TargetPlanner {
             input.indexes().stream().map(i -> scoped ? new Index(i.columns(), false) : i).toList(),
             scoped ? List.of() : input.references());
     return new TargetPlan(
-        input,
+        shape,
         schema,
         options,
         scoped ? new RowBatch(constants.toArray(ColumnVector[]::new)) : null);

@@ -4,7 +4,6 @@ import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.job.Capture;
 import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.Operation;
-import dev.rowferry.proto.job.Shaping;
 import dev.rowferry.proto.job.SourceTable;
 import dev.rowferry.proto.job.TargetOptions;
 import dev.rowferry.proto.job.TargetSpec;
@@ -24,9 +23,6 @@ public final class Unbuilt {
   }
 
   private static void refuse(SourceTable table) {
-    refuse("join", !table.join().isEmpty());
-    refuse("document", table.document() != null);
-    refuse("shaping", !table.shaping().equals(Shaping.NONE));
 
     refuse("capture", table.capture() != Capture.DIFF && table.capture() != Capture.SNAPSHOT);
     refuse("watermark", table.watermark() != null);
@@ -34,7 +30,6 @@ public final class Unbuilt {
   }
 
   private static void refuse(TargetOptions table) {
-    refuse("shaping", !table.shaping().equals(Shaping.NONE));
 
     refuse("operation", table.operation() != Operation.MIRROR);
     refuse("soft_delete", table.softDelete() != null);

@@ -9,6 +9,8 @@ import dev.rowferry.agent.dialect.ForeignKey;
 import dev.rowferry.agent.dialect.Jdbc;
 import dev.rowferry.agent.dialect.Sessions;
 import dev.rowferry.agent.dialect.Sql;
+import dev.rowferry.agent.dialect.Statements;
+import dev.rowferry.agent.plan.Join;
 import dev.rowferry.agent.plan.NameMatch;
 import dev.rowferry.agent.plan.Selection;
 import dev.rowferry.agent.plan.SourcePlanner;
@@ -32,6 +34,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One read-only transaction on a database, in which all of a job's tables are read. */
@@ -92,14 +95,19 @@ public final class DatabaseSnapshot implements SourceSnapshot {
                     Collectors.mapping(ForeignKey::reference, Collectors.toList())));
     for (Selection selection : selections) {
       CatalogTable table = described.get(selection.table());
-      TableQuery query = TableQuery.of(selection, database.dialect().statements());
+      Statements statements = database.dialect().statements();
+      TableQuery query = TableQuery.of(selection, statements);
+      List<Column> columns = columns(selection, table, query);
+      List<Reference> referring = references.getOrDefault(selection.table(), List.of());
+      if (table != null && !selection.options().join().isEmpty()) {
+        Join join = Join.of(table, selection.options().join(), catalog, statements);
+        table = join.table();
+        columns = table.columns();
+        query = query.over(join);
+        referring = Stream.concat(referring.stream(), join.origins().stream()).toList();
+      }
       TableSchema schema =
-          SourcePlanner.describe(
-              selection,
-              database.dialect().engine(),
-              columns(selection, table, query),
-              table,
-              references.getOrDefault(selection.table(), List.of()));
+          SourcePlanner.describe(selection, database.dialect().engine(), columns, table, referring);
       tables.put(schema, selection.options());
       rows.put(schema.name(), new QueryRows(database, connection, schema, query));
     }

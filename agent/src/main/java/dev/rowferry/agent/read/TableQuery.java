@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rowferry.agent.dialect.Sql;
 import dev.rowferry.agent.dialect.Statements;
+import dev.rowferry.agent.plan.Join;
 import dev.rowferry.agent.plan.Selection;
 import dev.rowferry.proto.job.SourceTable;
 import dev.rowferry.store.row.Column;
@@ -29,6 +30,13 @@ record TableQuery(Statements statements, @Nullable Sql query, Sql from, @Nullabl
             ? Sql.of(statements.table(requireNonNull(selection.table())))
             : statements.subquery(query),
         options.where() == null ? null : Sql.of(options.where()));
+  }
+
+  /** The same over joined tables. The user's condition goes inside, where they have their names. */
+  TableQuery over(Join join) {
+    Sql joined =
+        where == null ? Sql.of(join.select()) : where.between(join.select() + " WHERE (", "\n)");
+    return new TableQuery(statements, joined, statements.subquery(joined), null);
   }
 
   /** Every column of every row. */

@@ -47,8 +47,8 @@ final class DirectJob {
     run.job().targets().forEach(target -> run.connections().writable(target.connection()));
     try (SourceSnapshot source = run.openSource();
         JobFolder folder = JobFolder.lock(run.home(), run.job(), source.address())) {
-      List<TablePlan> plans = run.plan(source);
       Feed feed = run.privateFeed(folder.path());
+      List<TablePlan> plans = run.plan(source, feed);
       return Engine.withSoundState(
           folder,
           () -> {

@@ -11,6 +11,7 @@ import dev.rowferry.agent.plan.TablePlan;
 import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.plan.TargetPlanner;
 import dev.rowferry.agent.read.SourceSnapshot;
+import dev.rowferry.agent.shape.RowStream;
 import dev.rowferry.proto.connection.DatabaseSpec;
 import dev.rowferry.proto.connection.FolderSpec;
 import dev.rowferry.proto.failure.Failure;
@@ -52,9 +53,17 @@ public final class Inspection {
     }
     List<Preview> previews = new ArrayList<>();
     try (SourceSnapshot source = run.openSource()) {
-      for (TablePlan plan : run.plan(source)) {
+      for (TablePlan plan : run.plan(source, null)) {
         RowBatch first = RowBatch.empty(plan.schema().types());
-        source.rows(plan.name()).sample(rows, batch -> fill(first, batch, rows));
+        try (RowStream shaped =
+            plan.open(run.home().folder("scratch"), batch -> fill(first, batch, rows))) {
+          if (plan.shape().limit() == null && plan.options().shaping().filter() == null) {
+            source.rows(plan.name()).sample(rows, shaped);
+          } else {
+            source.rows(plan.name()).scan(shaped);
+          }
+          shaped.finish();
+        }
         previews.add(new Preview(plan.schema(), first));
       }
     }
@@ -136,7 +145,7 @@ public final class Inspection {
                   .schemas());
     }
     try (SourceSnapshot source = run.openSource()) {
-      return run.plan(source).stream().map(TablePlan::schema).toList();
+      return run.plan(source, null).stream().map(TablePlan::schema).toList();
     }
   }
 

@@ -96,7 +96,7 @@ final class LiveStaging implements Reader.Listener {
         stage(header);
       }
     }
-    apply().commit(manifest.position());
+    writer.commit(apply(), manifest, manifest.position());
     writer.applied(manifest.position());
   }
 

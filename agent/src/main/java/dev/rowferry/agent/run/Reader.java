@@ -89,6 +89,8 @@ final class Reader implements AutoCloseable {
     Tally tally = new Tally();
     try (LogDraft draft = feed.draft(head, epoch)) {
       try {
+        Notes notes = new Notes(run, feed);
+        Map<String, String> noted = notes.next(plans, source.address());
         listener.begun();
         List<LogTable> tables = new ArrayList<>();
         for (TablePlan plan : plans) {
@@ -103,9 +105,10 @@ final class Reader implements AutoCloseable {
         source.close();
         boolean changed =
             state.lostTables()
+                || notes.areNew(noted)
                 || tables.stream().anyMatch(t -> isSnapshot(t) || !t.parts().isEmpty());
         if (!run.isDry()) {
-          commit(draft, tables, changed, listener);
+          commit(draft, tables, noted, changed, listener);
         }
         return tally.report(head == null ? 0 : head.sequence(), changed && !run.isDry());
       } finally {
@@ -114,9 +117,14 @@ final class Reader implements AutoCloseable {
     }
   }
 
-  private void commit(LogDraft draft, List<LogTable> tables, boolean changed, Listener listener) {
+  private void commit(
+      LogDraft draft,
+      List<LogTable> tables,
+      Map<String, String> notes,
+      boolean changed,
+      Listener listener) {
     if (changed) {
-      Position next = draft.seal(tables.stream().allMatch(Reader::isSnapshot), tables, Map.of());
+      Position next = draft.seal(tables.stream().allMatch(Reader::isSnapshot), tables, notes);
       state.save(next);
       ChangeLog log = draft.publish();
       head = next;

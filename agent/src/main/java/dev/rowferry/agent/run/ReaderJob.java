@@ -28,7 +28,7 @@ final class ReaderJob {
         Folder files = Folders.open(drop);
         SourceSnapshot source = run.openSource()) {
       Feed feed = run.feed(files, drop, publish.feed());
-      List<TablePlan> plans = run.plan(source);
+      List<TablePlan> plans = run.plan(source, feed);
       return Engine.withSoundState(
           folder,
           () -> {

@@ -16,6 +16,7 @@ import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.plan.TargetPlanner;
 import dev.rowferry.agent.read.DatabaseSnapshot;
 import dev.rowferry.agent.read.SourceSnapshot;
+import dev.rowferry.agent.shape.mask.MaskSecret;
 import dev.rowferry.agent.subset.SubsetSnapshot;
 import dev.rowferry.agent.work.Fingerprint;
 import dev.rowferry.agent.work.Progress;
@@ -36,6 +37,8 @@ import dev.rowferry.store.row.TableSchema;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a job, and the way to everything that the job names. */
 record Run(
@@ -64,12 +67,25 @@ record Run(
         : SubsetSnapshot.open(database, source, home.folder("scratch"));
   }
 
-  List<TablePlan> plan(SourceSnapshot source) {
-    return SourcePlanner.plan(source.tables());
+  /** The feed, if there is one, remembers the fields of documents. */
+  List<TablePlan> plan(SourceSnapshot source, @Nullable Feed feed) {
+    return SourcePlanner.plan(
+        source.tables(), new Notes(this, feed).surveyDocuments(source), () -> maskSecret(null));
   }
 
   List<TargetPlan> plan(TargetSpec target, List<TableSchema> tables) {
-    return TargetPlanner.plan(target, tables);
+    return TargetPlanner.plan(target, tables, () -> maskSecret(target));
+  }
+
+  /** The secret of the target if one is given, else of what the job reads, else of the home. */
+  MaskSecret maskSecret(@Nullable TargetSpec target) {
+    String read =
+        job.source() != null ? job.source().connection() : requireNonNull(job.subscribe()).drop();
+    return new MaskSecret(
+        Stream.concat(Stream.ofNullable(target).map(TargetSpec::connection), Stream.of(read))
+            .flatMap(name -> Stream.ofNullable(connections.get(name).maskSecret()))
+            .findFirst()
+            .orElseGet(() -> keyring().maskSecret()));
   }
 
   /**

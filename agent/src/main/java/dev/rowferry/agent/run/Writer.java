@@ -7,6 +7,8 @@ import dev.rowferry.agent.apply.Target;
 import dev.rowferry.agent.plan.DeleteGuard;
 import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.plan.TargetPlanner;
+import dev.rowferry.agent.shape.MaskRecord;
+import dev.rowferry.agent.shape.Shape;
 import dev.rowferry.agent.work.RunOptions.Flag;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.failure.PassingFault;
@@ -14,6 +16,7 @@ import dev.rowferry.proto.job.TargetSpec;
 import dev.rowferry.store.log.ChangeLog;
 import dev.rowferry.store.log.Content;
 import dev.rowferry.store.log.Feed;
+import dev.rowferry.store.log.Manifest;
 import dev.rowferry.store.log.Position;
 import dev.rowferry.store.log.RefusedLog;
 import dev.rowferry.store.log.TableHeader;
@@ -22,8 +25,10 @@ import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
 import dev.rowferry.store.row.TableSchema;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -40,12 +45,16 @@ final class Writer {
   private final Tally tally = new Tally();
   private @Nullable Position position;
   private boolean changed;
+  private @Nullable String masks;
 
   Writer(Run run, Feed feed, TargetSpec spec, Target target, Path scratch) {
     this.run = run;
     this.feed = feed;
     this.spec = spec;
-    this.target = target;
+    int index = run.job().targets().indexOf(spec);
+    this.target =
+        new WholeTables(
+            target, scratch.resolve("copies").resolve(Integer.toString(index)), run.options());
     this.scratch = scratch;
     position = target.position().orElse(null);
   }
@@ -70,7 +79,27 @@ final class Writer {
     if (position == null) {
       TargetPlanner.checkNames(spec, tables);
     }
-    return run.plan(spec, tables);
+    List<TargetPlan> plans = run.plan(spec, tables);
+    List<Shape> shapes = plans.stream().map(TargetPlan::shaping).toList();
+    masks =
+        shapes.stream().anyMatch(Shape::hasMasks)
+            ? MaskRecord.next(
+                target.notes().get(Notes.TARGET_MASKS), shapes, run.maskSecret(spec), run.options())
+            : null;
+    return plans;
+  }
+
+  /** Commits, with the records of the masks under which these rows were written. */
+  void commit(Apply apply, Manifest log, Position to) {
+    Map<String, String> notes = new HashMap<>();
+    if (masks != null) {
+      notes.put(Notes.TARGET_MASKS, masks);
+    }
+    if (run.job().source() != null && log.notes().containsKey(Notes.SOURCE_MASKS)) {
+      notes.put(Notes.SOURCE_MASKS, log.notes().get(Notes.SOURCE_MASKS));
+    }
+    apply.keep(notes);
+    apply.commit(to);
   }
 
   /** Applies every log after this one, or with null the newest base and all after it. */
@@ -98,7 +127,7 @@ final class Writer {
 
   private boolean extend(Fold fold, Waiting waiting, int mostLogs) {
     int before = fold.logs().size();
-    if (!waiting.isEmpty() && run.plan(spec, fold.schemas()).stream().allMatch(TargetPlan::folds)) {
+    if (!waiting.isEmpty() && TargetPlanner.folds(spec, fold.schemas())) {
       while (!waiting.isEmpty() && fold.logs().size() < mostLogs && fold.takes(waiting.element())) {
         fold.add(waiting.remove());
       }
@@ -197,7 +226,7 @@ final class Writer {
           table.read(scratch, applied.counting(plan.name(), apply.stage(plan, table.header())));
         }
       }
-      apply.commit(to);
+      commit(apply, fold.last(), to);
     }
     tally.add(applied);
     applied(to);
@@ -216,6 +245,9 @@ final class Writer {
     public BiConsumer<Change, RowBatch> stage(TargetPlan plan, TableHeader header) {
       return (change, rows) -> {};
     }
+
+    @Override
+    public void keep(Map<String, String> notes) {}
 
     @Override
     public void commit(Position position) {}

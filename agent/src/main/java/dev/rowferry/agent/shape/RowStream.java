@@ -14,4 +14,27 @@ public interface RowStream extends Consumer<RowBatch>, AutoCloseable {
 
   @Override
   default void close() {}
+
+  /** This stream, whose end also ends the one that it hands its rows to. */
+  default RowStream followedBy(RowStream next) {
+    RowStream first = this;
+    return new RowStream() {
+      @Override
+      public void accept(RowBatch rows) {
+        first.accept(rows);
+      }
+
+      @Override
+      public void finish() {
+        first.finish();
+        next.finish();
+      }
+
+      @Override
+      public void close() {
+        first.close();
+        next.close();
+      }
+    };
+  }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.rowferry.agent.shape.expr.Formula;
 import dev.rowferry.agent.shape.expr.RowFault;
 import dev.rowferry.agent.shape.expr.Scope;
+import dev.rowferry.agent.work.Fingerprint;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.job.Shaping;
 import dev.rowferry.store.row.Change;
@@ -19,10 +20,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,9 +41,7 @@ public final class Shape {
   private final List<Formula> checks;
   private final @Nullable Long limit;
   private final boolean identity;
-
-  /** Rows after shaping, beside the rows that they came from. */
-  private record Shaped(RowBatch input, RowBatch output) {}
+  private final String fingerprint;
 
   Shape(Layout layout, List<Reference> references) {
     input = layout.input();
@@ -89,6 +90,7 @@ public final class Shape {
     limit = shaping.limit();
     identity =
         shaping.equals(Shaping.NONE) && slots.stream().allMatch(slot -> slot.formula() == null);
+    fingerprint = fingerprint(shaping, layout.scope());
   }
 
   /** The output's slots for these input columns, or none if one of them is gone. */
@@ -173,29 +175,35 @@ public final class Shape {
     return limit == null && (keyFate() == KeyFate.KEPT || keyFate() == KeyFate.MAPPED);
   }
 
-  /** Changes whenever the same input would give other output, except by another secret. */
+  /** Changes whenever the same input would give other output, but not when a column is added. */
   public String fingerprint() {
-    return identity
-        ? ""
-        : List.of(
-                filter == null ? "" : filter.source().text(),
-                slots.stream()
-                    .map(
-                        slot ->
-                            slot.name()
-                                + "="
-                                + (slot.formula() == null
-                                    ? input.columns().get(slot.source()).name()
-                                    : slot.formula().source().text()))
-                    .toList(),
-                checks.stream().map(Formula::source).toList(),
-                String.valueOf(limit))
-            .toString();
+    return fingerprint;
   }
 
-  /** Every step but the limit. The result may have no rows. */
-  public RowBatch apply(RowBatch rows, BadRows bad) {
-    return identity ? rows : shape(rows, bad).output();
+  private String fingerprint(Shaping shaping, Scope scope) {
+    Stream<Object> parts =
+        Stream.of(
+            Objects.toString(shaping.filter()),
+            shaping.rename(),
+            shaping.select(),
+            shaping.drop(),
+            shaping.check(),
+            String.valueOf(limit),
+            slots.stream()
+                .filter(slot -> slot.formula() != null)
+                .map(slot -> slot.name() + "=" + requireNonNull(slot.formula()).source())
+                .toList(),
+            hasMasks() ? scope.secret().get().fingerprint() : "");
+    return identity ? "" : Fingerprint.of(parts.map(Object::toString).toList());
+  }
+
+  /** Every step but the limit. The sink gets no empty batch. */
+  public void apply(RowBatch rows, BadRows bad, Consumer<RowBatch> sink) {
+    if (identity) {
+      sink.accept(rows);
+    } else {
+      shape(rows, bad, null, sink);
+    }
   }
 
   /**
@@ -204,20 +212,27 @@ public final class Shape {
    * @param scratch a folder for what a large limit cannot keep in memory
    */
   public RowStream open(Path scratch, BadRows bad, Consumer<RowBatch> sink) {
+    return withinLimit(scratch, rows -> apply(rows, bad, sink));
+  }
+
+  /** Of all of a table's rows, hands on unshaped those that the limit lets through. */
+  public RowStream withinLimit(Path scratch, Consumer<RowBatch> sink) {
     if (limit == null) {
-      return RowStream.of(rows -> emit(apply(rows, bad), sink));
+      return RowStream.of(sink);
     }
-    // The key that orders the rows goes behind them, since the output may not have it.
     boolean dropped = keyFate() == KeyFate.DROPPED;
-    int[] key = dropped ? input.keyIndexes() : output.keyIndexes();
     LowestRows lowest =
         new LowestRows(
-            limit, output.types(), dropped ? input.keyTypes() : output.keyTypes(), scratch, sink);
+            limit, input.types(), dropped ? input.keyTypes() : output.keyTypes(), scratch, sink);
     return new RowStream() {
       @Override
       public void accept(RowBatch rows) {
-        Shaped shaped = shape(rows, bad);
-        lowest.add(shaped.output(), (dropped ? shaped.input() : shaped.output()).project(key));
+        try {
+          RowBatch kept = rows.filter(matches(rows));
+          lowest.add(kept, dropped ? kept.project(input.keyIndexes()) : values(keySlots, kept));
+        } catch (BadRow e) {
+          throw e.failure;
+        }
       }
 
       @Override
@@ -235,15 +250,15 @@ public final class Shape {
   /** Shapes part of a delta, in which a row that does not match the filter is a deleted key. */
   public void applyToDelta(
       Change change, RowBatch rows, BadRows bad, BiConsumer<Change, RowBatch> sink) {
-    if (change == Change.DELETE) {
-      emit(applyToKeys(rows), keys -> sink.accept(Change.DELETE, keys));
-    } else if (identity) {
+    Consumer<RowBatch> deletes =
+        keys -> emit(applyToKeys(keys), gone -> sink.accept(Change.DELETE, gone));
+    if (identity) {
       sink.accept(change, rows);
+    } else if (change == Change.DELETE) {
+      deletes.accept(rows);
     } else {
-      Shaped shaped =
-          shape(
-              rows, bad, left -> emit(applyToKeys(left), keys -> sink.accept(Change.DELETE, keys)));
-      emit(shaped.output(), upserts -> sink.accept(Change.UPSERT, upserts));
+      boolean keyed = !output.key().isEmpty() && takesDeltas();
+      shape(rows, bad, keyed ? deletes : null, upserts -> sink.accept(Change.UPSERT, upserts));
     }
   }
 
@@ -269,40 +284,39 @@ public final class Shape {
     }
   }
 
-  private Shaped shape(RowBatch rows, BadRows bad) {
-    return shape(rows, bad, null);
-  }
-
-  private Shaped shape(RowBatch rows, BadRows bad, @Nullable Consumer<RowBatch> unmatchedKeys) {
+  private void shape(
+      RowBatch rows,
+      BadRows bad,
+      @Nullable Consumer<RowBatch> unmatchedKeys,
+      Consumer<RowBatch> sink) {
+    RowBatch shaped;
     try {
-      return attempt(rows, unmatchedKeys);
+      shaped = attempt(rows, unmatchedKeys);
     } catch (BadRow e) {
       if (rows.size() == 1 || bad == BadRows.STOP) {
         bad.reject(e.rows, e.row, e.failure);
-        return new Shaped(RowBatch.empty(input.types()), RowBatch.empty(output.types()));
+      } else {
+        // Halving finds the bad rows without going over the good ones once for each.
+        int half = rows.size() / 2;
+        shape(rows.filter(row -> row < half), bad, unmatchedKeys, sink);
+        shape(rows.filter(row -> row >= half), bad, unmatchedKeys, sink);
       }
+      return;
     }
-    // Halving finds the bad rows without going over the good ones once for each.
-    int half = rows.size() / 2;
-    Shaped first = shape(rows.filter(row -> row < half), bad, unmatchedKeys);
-    Shaped second = shape(rows.filter(row -> row >= half), bad, unmatchedKeys);
-    return new Shaped(
-        concat(first.input(), second.input()), concat(first.output(), second.output()));
+    emit(shaped, sink);
   }
 
-  private static RowBatch concat(RowBatch first, RowBatch second) {
-    RowBatch both = RowBatch.empty(first.types());
-    for (RowBatch part : List.of(first, second)) {
-      for (int row = 0; row < part.size(); row++) {
-        both.addRow(part, row);
-      }
+  private IntPredicate matches(RowBatch rows) {
+    if (filter == null) {
+      return row -> true;
     }
-    return both;
+    ColumnVector truths = evaluate(filter, "the filter", rows, rows);
+    return row -> truths.getLong(row) != 0;
   }
 
-  private Shaped attempt(RowBatch rows, @Nullable Consumer<RowBatch> unmatchedKeys) {
-    ColumnVector matches = filter == null ? null : evaluate(filter, "the filter", rows, rows);
-    RowBatch kept = matches == null ? rows : rows.filter(row -> matches.getLong(row) != 0);
+  private RowBatch attempt(RowBatch rows, @Nullable Consumer<RowBatch> unmatchedKeys) {
+    IntPredicate matches = matches(rows);
+    RowBatch kept = rows.filter(matches);
     RowBatch shaped = values(slots, kept);
     for (Formula check : checks) {
       ColumnVector met = evaluate(check, "the check", shaped, kept);
@@ -316,14 +330,10 @@ public final class Shape {
         }
       }
     }
-    if (matches != null
-        && unmatchedKeys != null
-        && kept.size() < rows.size()
-        && !input.key().isEmpty()) {
-      unmatchedKeys.accept(
-          rows.project(input.keyIndexes()).filter(row -> matches.getLong(row) == 0));
+    if (unmatchedKeys != null && kept.size() < rows.size()) {
+      unmatchedKeys.accept(rows.project(input.keyIndexes()).filter(matches.negate()));
     }
-    return new Shaped(kept, shaped);
+    return shaped;
   }
 
   private RowBatch values(List<Slot> wanted, RowBatch rows) {

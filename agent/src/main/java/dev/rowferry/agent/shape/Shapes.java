@@ -1,30 +1,74 @@
 package dev.rowferry.agent.shape;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rowferry.agent.shape.expr.Formula;
+import dev.rowferry.agent.shape.mask.Mask;
 import dev.rowferry.agent.shape.mask.MaskSecret;
+import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.Shaping;
+import dev.rowferry.proto.job.SourceTable;
+import dev.rowferry.proto.job.TargetOptions;
+import dev.rowferry.proto.job.TargetTable;
 import dev.rowferry.store.row.Reference;
 import dev.rowferry.store.row.TableName;
 import dev.rowferry.store.row.TableSchema;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles the shaping of tables that travel together, so that masks follow their references. */
 public final class Shapes {
   private final Supplier<MaskSecret> secret;
   private final List<Layout> layouts = new ArrayList<>();
+  private final Set<Layout> joined = new HashSet<>();
 
   /** The secret is asked for only if an expression has a mask. */
   public Shapes(Supplier<MaskSecret> secret) {
-    this.secret = secret;
+    AtomicReference<@Nullable MaskSecret> known = new AtomicReference<>();
+    this.secret =
+        () -> requireNonNull(known.updateAndGet(first -> first == null ? secret.get() : first));
+  }
+
+  /** Whether any of a job's expressions calls a mask, as far as its text can tell. */
+  public static boolean mayMask(Job job) {
+    Stream<Shaping> onSource =
+        Stream.ofNullable(job.source())
+            .flatMap(source -> source.tables().stream())
+            .map(SourceTable::shaping);
+    Stream<Shaping> onTargets =
+        job.targets().stream()
+            .flatMap(
+                target ->
+                    Stream.concat(
+                        Stream.of(target.defaults()),
+                        target.tables().stream().map(TargetTable::options)))
+            .map(TargetOptions::shaping);
+    return Stream.concat(onSource, onTargets)
+        .flatMap(shaping -> shaping.set().values().stream())
+        .anyMatch(
+            expression ->
+                Mask.NAMES.stream().anyMatch(expression.text().toLowerCase(Locale.ROOT)::contains));
   }
 
   public Shapes add(TableSchema table, Shaping shaping) {
     layouts.add(new Layout(table, shaping, secret));
+    return this;
+  }
+
+  /** Adds a table whose references say only where its columns come from, so that masks follow. */
+  public Shapes addJoined(TableSchema table, Shaping shaping) {
+    add(table, shaping);
+    joined.add(layouts.get(layouts.size() - 1));
     return this;
   }
 
@@ -42,7 +86,11 @@ public final class Shapes {
         }
       }
     }
-    return layouts.stream().map(layout -> new Shape(layout, references(layout, byName))).toList();
+    return layouts.stream()
+        .map(
+            layout ->
+                new Shape(layout, joined.contains(layout) ? List.of() : references(layout, byName)))
+        .toList();
   }
 
   private static boolean follow(Layout child, Reference reference, Layout parent) {

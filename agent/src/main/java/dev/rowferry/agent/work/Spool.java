@@ -32,6 +32,10 @@ public final class Spool implements AutoCloseable {
     }
   }
 
+  public boolean isEmpty() {
+    return batches.isEmpty();
+  }
+
   public void replay(Consumer<RowBatch> sink) {
     batches.forEach(batch -> sink.accept(batch.get()));
   }

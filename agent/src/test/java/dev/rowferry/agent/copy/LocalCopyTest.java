@@ -38,9 +38,9 @@ class LocalCopyTest {
 
   private LocalCopy filled(long memoryBytes, String... rows) {
     LocalCopy copy = new LocalCopy(folder, memoryBytes);
-    try (LocalCopy.Update update = copy.replace("0", TABLE, unused -> {})) {
+    try (LocalCopy.Update update = copy.replace(TABLE, unused -> {})) {
       update.add(Change.UPSERT, batch(TABLE.types(), rows));
-      update.finish();
+      update.finish("0");
     }
     return copy;
   }
@@ -53,7 +53,7 @@ class LocalCopyTest {
     Random random = new Random(4);
     for (int log = 1; log < 5; log++) {
       seen.clear();
-      try (LocalCopy.Update update = copy.change("" + (log - 1), "" + log, TABLE, this::see)) {
+      try (LocalCopy.Update update = copy.change("" + (log - 1), TABLE, this::see)) {
         for (int n = 0; n < 200; n++) {
           int id = random.nextInt(150);
           if (random.nextInt(3) == 0) {
@@ -64,7 +64,7 @@ class LocalCopyTest {
             update.add(Change.UPSERT, batch(TABLE.types(), model.get(id)));
           }
         }
-        assertThat(update.finish()).isEqualTo(model.size());
+        assertThat(update.finish("" + log)).isEqualTo(model.size());
       }
       assertThat(seen).containsExactlyInAnyOrderElementsOf(model.values());
       copy.keepOnly(List.of("" + log));
@@ -81,9 +81,9 @@ class LocalCopyTest {
             new Column("id", LogicalType.INT64),
             new Column("n", LogicalType.INT32),
             TABLE.column("v"));
-    try (LocalCopy.Update update = copy.change("0", "1", wider, this::see)) {
+    try (LocalCopy.Update update = copy.change("0", wider, this::see)) {
       update.add(Change.UPSERT, batch(wider.types(), "0|5|new", "2|7|B"));
-      update.finish();
+      update.finish("1");
     }
     assertThat(seen).containsExactly("1|NULL|a", "2|7|B", "3|NULL|c", "0|5|new");
   }
@@ -91,7 +91,7 @@ class LocalCopyTest {
   @Test
   void anUnfinishedOrDamagedVersionCountsAsMissing() throws IOException {
     LocalCopy copy = filled(1 << 20, "1|a");
-    copy.change("0", "1", TABLE, this::see).close();
+    copy.change("0", TABLE, this::see).close();
     assertThat(copy.has("1")).isFalse();
     Path file = folder.toFile().listFiles()[0].toPath();
     byte[] bytes = Files.readAllBytes(file);
@@ -99,8 +99,8 @@ class LocalCopyTest {
     assertThat(copy.has("0")).isFalse();
     bytes[bytes.length - 1] ^= 1;
     Files.write(file, bytes);
-    try (LocalCopy.Update update = copy.change("0", "1", TABLE, this::see)) {
-      assertThatThrownBy(update::finish).hasMessageContaining("is damaged");
+    try (LocalCopy.Update update = copy.change("0", TABLE, this::see)) {
+      assertThatThrownBy(() -> update.finish("1")).hasMessageContaining("is damaged");
     }
     assertThat(copy.has("0")).isFalse();
     assertThat(seen).isEmpty();

@@ -96,6 +96,11 @@ class SimulationTest {
     }
 
     @Override
+    public void keep(Map<String, String> notes) {
+      rows.add(apply -> apply.keep(notes));
+    }
+
+    @Override
     public void commit(Position position) {
       try (Apply first = real.begin(from, plans)) {
         first.commit(position);

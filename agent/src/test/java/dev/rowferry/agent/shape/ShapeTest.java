@@ -62,8 +62,7 @@ class ShapeTest {
             drop: state
             check: number > 1
             """);
-    assertThat(lines(shape.apply(ROWS, BadRows.STOP)))
-        .containsExactly("CA|c@x.io|3", "CA|b@x.io|2");
+    assertThat(shaped(shape, ROWS)).containsExactly("CA|c@x.io|3", "CA|b@x.io|2");
     assertThat(shape.output().key()).containsExactly("number");
     assertThat(shape.output().indexes()).containsExactly(new Index(List.of("mail"), true));
   }
@@ -97,7 +96,7 @@ class ShapeTest {
   @Test
   void aFailedCheckNamesItsKeyOnlyInTheDetail() {
     Shape shape = shape(PEOPLE, "check: state = 'CA'");
-    assertThatThrownBy(() -> shape.apply(ROWS, BadRows.STOP))
+    assertThatThrownBy(() -> shaped(shape, ROWS))
         .isInstanceOfSatisfying(
             Failure.class,
             failure -> {
@@ -110,10 +109,13 @@ class ShapeTest {
   @Test
   void badRowsCanBeLeftOut() {
     List<String> rejected = new ArrayList<>();
-    RowBatch kept =
-        shape(PEOPLE, "set: {n: 6 / (id - 2)}\ncheck: state = 'CA'\nselect: [id, state, n]")
-            .apply(ROWS, (input, row, failure) -> rejected.add(lines(input).get(row)));
-    assertThat(lines(kept)).containsExactly("3|CA|6", "4|NULL|3");
+    List<String> kept = new ArrayList<>();
+    shape(PEOPLE, "set: {n: 6 / (id - 2)}\ncheck: state = 'CA'\nselect: [id, state, n]")
+        .apply(
+            ROWS,
+            (input, row, failure) -> rejected.add(lines(input).get(row)),
+            rows -> kept.addAll(lines(rows)));
+    assertThat(kept).containsExactly("3|CA|6", "4|NULL|3");
     assertThat(rejected).containsExactly("1|a@x.io|NY", "2|b@x.io|CA");
   }
 
@@ -154,11 +156,10 @@ class ShapeTest {
             .add(accounts, shaping("rename: {owner: who}"))
             .add(PEOPLE, shaping("set: {email: mask_email(email)}\nrename: {email: mail}"))
             .compile();
-    String masked = lines(shapes.get(2).apply(ROWS, BadRows.STOP).project(new int[] {1})).get(0);
+    String masked = shaped(shapes.get(2), ROWS).get(0).split("\\|", -1)[1];
     assertThat(masked).isNotEqualTo("c@x.io");
     for (Shape shape : shapes.subList(0, 2)) {
-      assertThat(lines(shape.apply(batch(notes.types(), "c@x.io"), BadRows.STOP)))
-          .containsExactly(masked);
+      assertThat(shaped(shape, batch(notes.types(), "c@x.io"))).containsExactly(masked);
     }
     assertThat(shapes.get(0).output().references())
         .containsExactly(new Reference(List.of("account"), accounts.name(), List.of("who")));
@@ -203,6 +204,10 @@ class ShapeTest {
                 .map(line -> Integer.valueOf(line.substring(0, line.indexOf('|')))))
         .isEqualTo(IntStream.range(0, 5000).boxed().toList());
     assertThat(scratch).isEmptyDirectory();
+  }
+
+  private List<String> shaped(Shape shape, RowBatch rows) {
+    return limited(shape, List.of(rows));
   }
 
   private List<String> limited(Shape shape, List<RowBatch> batches) {

@@ -30,7 +30,8 @@ public final class DocumentSurvey implements Consumer<RowBatch> {
    * Starts from the fields that earlier runs found, so that none goes when its documents do.
    *
    * @param table with the key that it has before its documents are read, if it has one
-   * @param saved from {@link #save}; it is ignored if it was for another column or path
+   * @param saved from {@link Unfolding#savedFields}; it is ignored if it was for another column or
+   *     path
    */
   public DocumentSurvey(TableSchema table, Document document, @Nullable String saved) {
     this.table = table;
@@ -60,7 +61,7 @@ public final class DocumentSurvey implements Consumer<RowBatch> {
     return column.column().name() + " " + document.path();
   }
 
-  public String save() {
+  private String save() {
     return JsonTrees.write(List.of(VERSION, subject(), several, root.save()));
   }
 
@@ -103,6 +104,6 @@ public final class DocumentSurvey implements Consumer<RowBatch> {
           "Correct the path");
     }
     return new Unfolding(
-        table, document, root, several ? Unfolding.Rows.SEVERAL : Unfolding.Rows.ONE, key);
+        table, document, root, several ? Unfolding.Rows.SEVERAL : Unfolding.Rows.ONE, key, save());
   }
 }

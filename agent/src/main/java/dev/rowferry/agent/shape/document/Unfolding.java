@@ -48,13 +48,16 @@ public final class Unfolding {
   private final int indexColumn;
   private final int keptColumn;
   private final boolean keyedByField;
+  private final String savedFields;
 
   Unfolding(
       TableSchema input,
       Document document,
       Field root,
       Rows rowsPerDocument,
-      List<String> typedKey) {
+      List<String> typedKey,
+      String savedFields) {
+    this.savedFields = savedFields;
     this.input = input;
     this.document = document;
     this.root = root;
@@ -141,6 +144,11 @@ public final class Unfolding {
                         + (name.isEmpty() ? "_" : name.replace(':', '_')),
                     taken,
                     prefix));
+  }
+
+  /** What the next survey starts from. */
+  public String savedFields() {
+    return savedFields;
   }
 
   public TableSchema output() {

@@ -50,7 +50,7 @@ class DocumentTest {
     DocumentSurvey survey = new DocumentSurvey(TABLE, document, saved);
     survey.accept(rows(documents));
     Unfolding unfolding = survey.unfolding(key);
-    saved = survey.save();
+    saved = unfolding.savedFields();
     output = unfolding.output();
     List<String> out = new ArrayList<>();
     RowStream stream = unfolding.open(batch -> out.addAll(lines(batch)));
