@@ -66,22 +66,22 @@ public final class Diff implements AutoCloseable {
     refuseNullKeys(rows);
     hasher.encodeKeys(rows, key);
     long[] hashes = hasher.hashRows(rows);
-    for (int row = 0; row < hashes.length; row++) {
-      long stamp = stamps == null ? 0 : stamps[row];
-      if (allNew) {
-        hasher.addTo(sorter, row, hashes[row], stamp, 0);
-        continue;
+    long[] stamped = stamps == null ? new long[hashes.length] : stamps;
+    if (allNew) {
+      for (int row = 0; row < hashes.length; row++) {
+        hasher.addTo(sorter, row, hashes[row], stamped[row], 0);
       }
-      int place = known.find(hasher.keyHash(row), hashes[row], stamp);
-      if (place == KnownRows.UNKNOWN) {
-        hasher.addTo(sorter, row, hashes[row], stamp, setAsideRows++);
+      out.accept(Change.UPSERT, rows);
+      return;
+    }
+    int[] places = known.find(hasher, hashes, stamped);
+    for (int row = 0; row < hashes.length; row++) {
+      if (places[row] == KnownRows.UNKNOWN) {
+        hasher.addTo(sorter, row, hashes[row], stamped[row], setAsideRows++);
         setAside.addRow(rows, row);
-      } else if (!known.see(place)) {
+      } else if (!known.see(places[row])) {
         throw duplicate(schema, schema.describeKey(rows, row));
       }
-    }
-    if (allNew) {
-      out.accept(Change.UPSERT, rows);
     }
   }
 

@@ -78,18 +78,31 @@ final class KnownRows implements AutoCloseable {
     return rowHash + stamp * 0x9e3779b97f4a7c15L;
   }
 
-  /** The place of this very row in the state, or {@link #UNKNOWN}. */
-  int find(long keyHash, long rowHash, long stamp) {
-    long slot = keyHash >>> shift;
-    if (slot + 1 < starts.length) {
-      long wanted = combine(rowHash, stamp);
-      for (int at = starts[(int) slot], end = starts[(int) slot + 1]; at < end; at++) {
-        if (hashes[at] == wanted) {
-          return at;
-        }
+  /** The place in the state of each of these very rows, or {@link #UNKNOWN}. */
+  int[] find(RowHasher keys, long[] rowHashes, long[] stamps) {
+    int[] places = new int[rowHashes.length];
+    int[] ends = new int[rowHashes.length];
+    long[] firsts = new long[rowHashes.length];
+    // No branch here depends on what is read, so the processor waits for many rows' memory at once.
+    for (int row = 0; row < places.length && size > 0; row++) {
+      long slot = keys.keyHash(row) >>> shift;
+      if (slot + 1 < starts.length) {
+        places[row] = starts[(int) slot];
+        ends[row] = starts[(int) slot + 1];
+        firsts[row] = hashes[Math.min(places[row], size - 1)];
       }
     }
-    return UNKNOWN;
+    for (int row = 0; row < places.length; row++) {
+      long wanted = combine(rowHashes[row], stamps[row]);
+      int at = places[row];
+      if (firsts[row] != wanted) {
+        do {
+          at++;
+        } while (at < ends[row] && hashes[at] != wanted);
+      }
+      places[row] = at < ends[row] ? at : UNKNOWN;
+    }
+    return places;
   }
 
   /** Returns false if the row had been seen before. */

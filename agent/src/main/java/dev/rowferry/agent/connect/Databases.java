@@ -11,6 +11,7 @@ public final class Databases implements AutoCloseable {
   private record Key(DatabaseSpec spec, Access access) {}
 
   private final Map<Key, Slot> slots = new ConcurrentHashMap<>();
+  private volatile boolean closed;
 
   /** A lock of its own, so that a server that does not answer holds up only its own jobs. */
   private static final class Slot {
@@ -32,11 +33,17 @@ public final class Databases implements AutoCloseable {
 
   public Database get(DatabaseSpec spec, Access access) {
     Key key = new Key(spec, access);
-    return slots.computeIfAbsent(key, unused -> new Slot()).get(key);
+    Slot slot = slots.computeIfAbsent(key, unused -> new Slot());
+    Database database = slot.get(key);
+    if (closed) {
+      slot.close();
+    }
+    return database;
   }
 
   @Override
   public void close() {
+    closed = true;
     slots.values().forEach(Slot::close);
   }
 }

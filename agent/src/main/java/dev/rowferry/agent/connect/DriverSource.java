@@ -46,10 +46,7 @@ final class DriverSource implements DataSource {
     if (connection != null) {
       return connection;
     }
-    connection = address.driver().connect(address.jdbcUrl(), address.properties());
-    if (connection == null) {
-      throw new SQLException("the driver does not take this URL");
-    }
+    connection = sessions.connect(address);
     try {
       sessions.prepare(connection, access);
       return connection;

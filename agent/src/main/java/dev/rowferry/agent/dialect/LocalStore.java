@@ -52,6 +52,14 @@ public final class LocalStore implements AutoCloseable {
     }
   }
 
+  public static boolean loadLibrary() {
+    try {
+      return org.sqlite.SQLiteJDBCLoader.initialize();
+    } catch (Exception e) {
+      return false;
+    }
+  }
+
   public static boolean isDamage(SQLException error) {
     int code = error.getErrorCode() & 0xff;
     return code == SQLiteErrorCode.SQLITE_CORRUPT.code

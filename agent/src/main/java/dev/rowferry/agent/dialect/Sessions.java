@@ -10,6 +10,14 @@ import java.util.Properties;
 public interface Sessions {
   /** What a driver needs in order to connect. It holds the password, so it is never printed. */
   record Address(Driver driver, String jdbcUrl, Properties properties) {
+    public Connection connect() throws SQLException {
+      Connection connection = driver.connect(jdbcUrl, properties);
+      if (connection == null) {
+        throw new SQLException("the driver does not take this URL");
+      }
+      return connection;
+    }
+
     @Override
     public String toString() {
       return "Address";
@@ -25,6 +33,10 @@ public interface Sessions {
   }
 
   Address address(DatabaseSpec spec, Access access);
+
+  default Connection connect(Address address) throws SQLException {
+    return address.connect();
+  }
 
   /** Sets up a connection that has just been opened, while it still commits by itself. */
   void prepare(Connection connection, Access access) throws SQLException;

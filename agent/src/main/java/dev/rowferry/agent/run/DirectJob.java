@@ -45,6 +45,7 @@ final class DirectJob {
 
   RunReport run() {
     run.job().targets().forEach(target -> run.connections().writable(target.connection()));
+    run.connectAhead();
     try (SourceSnapshot source = run.openSource();
         JobFolder folder = JobFolder.lock(run.home(), run.job(), source.address())) {
       Feed feed = run.privateFeed(folder.path());

@@ -8,6 +8,7 @@ import dev.rowferry.agent.apply.WriterId;
 import dev.rowferry.agent.connect.Database;
 import dev.rowferry.agent.connect.Databases;
 import dev.rowferry.agent.dialect.Access;
+import dev.rowferry.agent.dialect.LocalStore;
 import dev.rowferry.agent.files.FolderSnapshot;
 import dev.rowferry.agent.files.FolderTarget;
 import dev.rowferry.agent.plan.SourcePlanner;
@@ -21,8 +22,10 @@ import dev.rowferry.agent.subset.SubsetSnapshot;
 import dev.rowferry.agent.work.Fingerprint;
 import dev.rowferry.agent.work.Progress;
 import dev.rowferry.agent.work.RunOptions;
+import dev.rowferry.agent.work.Task;
 import dev.rowferry.proto.Home;
 import dev.rowferry.proto.connection.Connections;
+import dev.rowferry.proto.connection.DatabaseSpec;
 import dev.rowferry.proto.connection.FolderSpec;
 import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.job.Job;
@@ -112,6 +115,26 @@ record Run(
     }
     return new DatabaseTarget(
         database(spec.connection(), Access.WRITE), writer, options, progress, clock);
+  }
+
+  /**
+   * Gets the state's library and the targets' connections ready while the source is opened. In a
+   * new process each takes a tenth of a second. Whatever fails here fails again when it is needed.
+   */
+  void connectAhead() {
+    Task.start(
+        "ahead",
+        () -> {
+          for (TargetSpec target : job.targets()) {
+            // Only servers: opening a file would make it, even if the source then fails.
+            if (connections.get(target.connection()) instanceof DatabaseSpec spec
+                && spec.url().contains("//")) {
+              databases.get(spec, Access.WRITE);
+            }
+          }
+          return this;
+        });
+    Task.start("ahead", LocalStore::loadLibrary);
   }
 
   Database database(String connection, Access access) {

@@ -11,6 +11,7 @@ import dev.rowferry.proto.failure.InvalidInput;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Optional;
 
 final class MysqlSessions implements Sessions {
   private static final Map<String, String> DEFAULTS =
@@ -55,6 +56,12 @@ final class MysqlSessions implements Sessions {
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  @Override
+  public Connection connect(Address address) throws SQLException {
+    Optional<Connection> local = SameMachine.connect(address);
+    return local.isPresent() ? local.get() : address.connect();
   }
 
   @Override
