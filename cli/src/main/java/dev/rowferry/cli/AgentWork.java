@@ -1,10 +1,12 @@
 package dev.rowferry.cli;
 
 import dev.rowferry.agent.link.Work;
+import dev.rowferry.agent.run.RunRecords;
 import dev.rowferry.agent.shape.Order;
 import dev.rowferry.proto.job.Job;
 import java.io.BufferedReader;
 import java.io.StringReader;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +49,6 @@ final class AgentWork implements Work {
 
   @Override
   public Optional<Instant> lastStart(Job job) {
-    return Optional.empty();
+    return new RunRecords(agent.home(), Clock.systemUTC()).lastStart(job);
   }
 }

@@ -18,6 +18,7 @@ final class Commands {
     commands.add(DemoCommand.class);
     commands.add(SyncCommand.class);
     commands.add(RunCommand.class);
+    commands.add(StatusCommand.class);
 
     // Writing jobs
     commands.add(ConnectionCommand.class);
@@ -28,6 +29,7 @@ final class Commands {
     // Checking targets
 
     // Feeds and keys
+    commands.add(ReplayCommand.class);
     commands.add(FeedCommand.class);
     commands.add(KeyCommand.class);
 

@@ -70,7 +70,12 @@ final class DemoCommand extends Subcommand {
 
     out()
         .println(
-            "\n4. A controller and two agents start. One agent reads the shop, and the other loads two databases.\n");
+            "\n4. Two other companies get the same rows through a drop, sharing only public keys.\n");
+    new DemoFeed(folder, invocation()).show(shop);
+
+    out()
+        .println(
+            "\n5. A controller and two agents start. One agent reads the shop, and the other loads two databases.\n");
     try (DemoFleet fleet = new DemoFleet(folder, invocation())) {
       fleet.show(shop);
     }

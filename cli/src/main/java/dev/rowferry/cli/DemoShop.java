@@ -40,6 +40,10 @@ record DemoShop(Path file) {
         "DELETE FROM orders WHERE id IN (100, 200)");
   }
 
+  void shipAnother() throws SQLException {
+    execute("UPDATE orders SET status = 'shipped' WHERE id = 12345");
+  }
+
   /** Returns how many rows each has. */
   long checkEqualTo(Path copy) throws SQLException {
     try (Connection connection = connect();

@@ -24,7 +24,7 @@ abstract class JobCommand extends Subcommand {
 
   @Override
   final ExitCode run() throws Exception {
-    Job parsed = job();
+    Job parsed = job(job, invocation());
     try (Engine engine = engine()) {
       Optional.ofNullable(invocation().order())
           .ifPresent(order -> order.report().abortBy(engine::close));
@@ -37,11 +37,11 @@ abstract class JobCommand extends Subcommand {
     return Remote.ofJob(job, invocation());
   }
 
-  private Job job() {
-    return invocation()
+  static Job job(String argument, Invocation invocation) {
+    return invocation
         .assigned()
         .map(AssignedJob::job)
-        .orElseGet(() -> JobParser.parse(invocation().resolve(Path.of(job))));
+        .orElseGet(() -> JobParser.parse(invocation.resolve(Path.of(argument))));
   }
 
   private Engine engine() {

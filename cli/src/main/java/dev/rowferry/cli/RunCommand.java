@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "run",
-    description = "Run a job once.",
+    description = "Run a job once, or keep to its schedule.",
     footer = {"", "Example:", "  rowferry run customers.yaml --resync --table customer"})
 final class RunCommand extends JobCommand {
   @Mixin RunFlags flags;
@@ -24,8 +24,11 @@ final class RunCommand extends JobCommand {
           "Narrow --resync, --allow-deletes and --accept-columns to this table or pattern. May be repeated.")
   List<String> tables = new ArrayList<>();
 
+  @Option(names = "--follow", description = "Stay up, and run the job whenever it is due.")
+  boolean follow;
+
   @Override
-  ExitCode run(Job job, Engine engine) {
+  ExitCode run(Job job, Engine engine) throws InterruptedException {
     if (!tables.isEmpty() && !flags.resync && !flags.allowDeletes && !flags.acceptColumns) {
       throw new InvalidInput(
           "--table only narrows --resync, --allow-deletes and --accept-columns",
@@ -35,6 +38,9 @@ final class RunCommand extends JobCommand {
       TableChoice.check(
           tables, engine.inspect(job).schemas().stream().map(TableSchema::name).toList());
     }
-    return new WatchedRun(invocation(), json).run(engine, job, flags.options(tables));
+    WatchedRun watched = new WatchedRun(invocation(), json);
+    return follow
+        ? new Follower(watched, engine, flags.options(tables)).follow(job)
+        : watched.run(engine, job, flags.options(tables));
   }
 }

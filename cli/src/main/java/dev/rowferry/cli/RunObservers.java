@@ -6,6 +6,7 @@ import dev.rowferry.agent.run.RunReport;
 import dev.rowferry.agent.work.RunOptions;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.job.Job;
+import dev.rowferry.store.log.StaleFeed;
 import java.time.Clock;
 import java.util.function.Function;
 
@@ -28,7 +29,11 @@ final class RunObservers {
       // An interrupt is somebody's own request to stop, and no news.
       if (!job.webhooks().isEmpty() && !Thread.currentThread().isInterrupted()) {
         Failure failure = Failures.explain(e);
-        notifier(invocation).ran(job, Notifier.Event.FAILURE, failure);
+        notifier(invocation)
+            .ran(
+                job,
+                failure instanceof StaleFeed ? Notifier.Event.STALE : Notifier.Event.FAILURE,
+                failure);
       }
       throw e;
     }

@@ -35,6 +35,10 @@ record WatchedRun(Invocation invocation, JsonOption json) {
                                   + "."),
                       () -> engine.run(job, assigned, new RunProgress(display))));
     }
+    return print(report, options, started);
+  }
+
+  ExitCode print(RunReport report, RunOptions options, long started) {
     if (json.wanted) {
       invocation.out().println(Json.text(json(report, options)));
     } else {

@@ -29,7 +29,11 @@ class JobCommandsTest {
     Cli cli = new Cli(folder);
     assertThat(cli.run("demo").succeeds().out())
         .containsSubsequence(
-            "21,000 upserted, 0 deleted", "4 upserted, 2 deleted", "same 20,999 rows");
+            "21,000 upserted, 0 deleted",
+            "4 upserted, 2 deleted",
+            "same 20,999 rows",
+            "courier holds the same 20,999",
+            "auditor holds the same 20,999");
     assertThat(cli.home()).doesNotExist();
   }
 

@@ -2,8 +2,6 @@ package dev.rowferry.store.log;
 
 import dev.rowferry.proto.connection.FolderSpec;
 import dev.rowferry.proto.connection.KeyList;
-import dev.rowferry.proto.failure.Failure;
-import dev.rowferry.proto.job.Durations;
 import dev.rowferry.store.crypto.Keyring;
 import dev.rowferry.store.crypto.PublicKey;
 import dev.rowferry.store.folder.Folder;
@@ -184,21 +182,11 @@ public final class Feed {
             .filter(beat -> position == null || beat.head().feedId().equals(position.feedId()))
             .map(Heartbeat::time);
     if (lastRun.filter(time -> !time.plus(staleAfter).isBefore(clock.instant())).isEmpty()) {
-      throw stale(
+      throw new StaleFeed(
+          this,
           lastRun.map(time -> "its reader last ran at " + time).orElse("it has no heartbeat"),
           staleAfter);
     }
-  }
-
-  private Failure stale(String why, Duration staleAfter) {
-    return new Failure(
-        "The "
-            + this
-            + " is stale: "
-            + why
-            + ", and stale_after is "
-            + Durations.format(staleAfter),
-        "Ask the publisher whether its job runs, and reaches the drop");
   }
 
   /** What keeping logs for this long means for the feed. */

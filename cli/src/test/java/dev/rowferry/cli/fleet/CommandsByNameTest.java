@@ -95,6 +95,9 @@ class CommandsByNameTest {
     assertThat(hub.runs("same").at("/0/upserted").asInt()).isEqualTo(2);
     assertThat(hub.runs("same").at("/0/by").asText()).isEqualTo("admin");
 
+    assertThat(hub.cli.run("status", "same").succeeds().out()).containsPattern("same_out +1 +0");
+    assertThat(hub.cli.run("status").out()).containsPattern("same +ok");
+
     assertThat(hub.cli.run("audit").out()).containsPattern("admin +run +same");
     hub.cli.run("run", "smae").fails(2, "The nearest is `same`");
   }

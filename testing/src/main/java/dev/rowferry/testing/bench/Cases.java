@@ -23,6 +23,8 @@ final class Cases {
     // Incremental capture
 
     // Feeds
+    cases.put("feed", FeedCases::throughADrop);
+    cases.put("feed-sizes", FeedCases::sizes);
 
     // Shaping, subsets and masks
 
@@ -37,6 +39,7 @@ final class Cases {
   static Map<String, Case> all() {
     Map<String, Case> cases = standard();
     cases.put("diff-mysql", new DiffCase(Engine.MYSQL, Contender.ROWFERRY));
+    cases.put("feed-poll", FeedCases::idlePoll);
     cases.put("growth", LoadCase::growth);
     cases.put("yardsticks", bench -> bench.yardsticks().all());
     cases.put("mysqldump", new LoadCase(Engine.MYSQL, Contender.MYSQLDUMP));

@@ -21,7 +21,7 @@ record LoadCase(Engine engine, Contender contender) implements Case {
         11);
   }
 
-  private Timing time(Bench bench) throws Exception {
+  Timing time(Bench bench) throws Exception {
     TestDatabase source = bench.orders().kept();
     return bench.median(
         () -> {
