@@ -2,6 +2,7 @@ package dev.rowferry.cli;
 
 import dev.rowferry.agent.run.Engine;
 import dev.rowferry.agent.run.Inspection.Preview;
+import dev.rowferry.agent.subset.SubsetCount;
 import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.job.Job;
 import dev.rowferry.store.row.ColumnVector;
@@ -39,6 +40,7 @@ final class PreviewCommand extends JobCommand {
                   Json.object("tables", previews.stream().map(PreviewCommand::json).toList())));
     } else {
       previews.forEach(this::print);
+      printCounts(previews);
     }
     return ExitCode.DONE;
   }
@@ -56,6 +58,25 @@ final class PreviewCommand extends JobCommand {
     out().println();
   }
 
+  private void printCounts(List<Preview> previews) {
+    Table table = new Table("TABLE", "ROWS", "BROUGHT IN BY");
+    for (Preview preview : previews) {
+      SubsetCount count = preview.count();
+      if (count == null) {
+        return;
+      }
+      List<String> reasons = new ArrayList<>();
+      count
+          .reasons()
+          .forEach(
+              (reason, rows) ->
+                  reasons.add(
+                      rows == count.rows() ? reason : reason + " [" + Table.count(rows) + "]"));
+      table.row(preview.schema().name(), count.rows(), String.join("; ", reasons));
+    }
+    table.print(out());
+  }
+
   private static String cell(@Nullable String text) {
     if (text == null) {
       return "NULL";
@@ -68,8 +89,11 @@ final class PreviewCommand extends JobCommand {
   /** Values are text, since a JSON number would lose digits in most readers. */
   private static Map<String, Object> json(Preview preview) {
     TableSchema schema = preview.schema();
+    SubsetCount count = preview.count();
     return Json.object(
         "name", schema.name(),
+        "count", count == null ? null : count.rows(),
+        "brought_in_by", count == null ? null : count.reasons(),
         "key", schema.key(),
         "columns", schema.columns().stream().map(SchemaCommand::json).toList(),
         "rows", texts(preview.rows()));

@@ -5,6 +5,7 @@ import dev.rowferry.agent.connect.Explorer.Found;
 import dev.rowferry.agent.plan.NameMatch;
 import dev.rowferry.proto.connection.ConnectionSpec;
 import dev.rowferry.proto.connection.Connections;
+import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.Reference;
 import java.util.ArrayList;
@@ -28,6 +29,9 @@ final class SchemaCommand extends Subcommand {
       description = "Only this table or pattern, with its columns. May be repeated.")
   List<String> chosen = new ArrayList<>();
 
+  @Option(names = "--mermaid", description = "Print the references as a Mermaid diagram.")
+  boolean mermaid;
+
   @Mixin ConnectionScope scope;
   @Mixin JsonOption json;
 
@@ -38,8 +42,15 @@ final class SchemaCommand extends Subcommand {
 
   @Override
   ExitCode run() {
+    if (mermaid && json.wanted) {
+      throw new InvalidInput("--mermaid cannot be used with --json", "Choose one of them");
+    }
     ConnectionSpec spec = scope.find(invocation(), connection, "database");
     List<Found> tables = narrow(Explorer.tables(Connections.of(spec).database(spec.name())));
+    if (mermaid) {
+      Mermaid.print(tables, out());
+      return ExitCode.DONE;
+    }
     if (json.wanted) {
       out().println(Json.text(Json.object("tables", tables.stream().map(this::json).toList())));
       return ExitCode.DONE;

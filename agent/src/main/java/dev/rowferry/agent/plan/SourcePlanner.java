@@ -4,7 +4,6 @@ import dev.rowferry.agent.dialect.CatalogTable;
 import dev.rowferry.agent.shape.Shape;
 import dev.rowferry.agent.shape.Shapes;
 import dev.rowferry.agent.shape.document.Unfolding;
-import dev.rowferry.agent.shape.mask.MaskSecret;
 import dev.rowferry.proto.Names;
 import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.job.SourceTable;
@@ -18,7 +17,6 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,10 +115,8 @@ public final class SourcePlanner {
 
   /** The plans of all of a job's tables, whose rows are read as these schemas say. */
   public static List<TablePlan> plan(
-      Map<TableSchema, SourceTable> tables,
-      Map<TableName, Unfolding> documents,
-      Supplier<MaskSecret> secret) {
-    Iterator<Shape> shapes = shapes(tables, documents, secret).iterator();
+      Map<TableSchema, SourceTable> tables, Map<TableName, Unfolding> documents, Shapes masking) {
+    Iterator<Shape> shapes = shapes(tables, documents, masking).iterator();
     List<TablePlan> plans = new ArrayList<>();
     tables.forEach(
         (source, options) -> {
@@ -137,10 +133,7 @@ public final class SourcePlanner {
   }
 
   private static List<Shape> shapes(
-      Map<TableSchema, SourceTable> tables,
-      Map<TableName, Unfolding> documents,
-      Supplier<MaskSecret> secret) {
-    Shapes shapes = new Shapes(secret);
+      Map<TableSchema, SourceTable> tables, Map<TableName, Unfolding> documents, Shapes shapes) {
     tables.forEach(
         (source, options) -> {
           Unfolding unfolding = documents.get(source.name());

@@ -12,6 +12,8 @@ import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.plan.TargetPlanner;
 import dev.rowferry.agent.read.SourceSnapshot;
 import dev.rowferry.agent.shape.RowStream;
+import dev.rowferry.agent.subset.SubsetCount;
+import dev.rowferry.agent.subset.SubsetSnapshot;
 import dev.rowferry.proto.connection.DatabaseSpec;
 import dev.rowferry.proto.connection.FolderSpec;
 import dev.rowferry.proto.failure.Failure;
@@ -33,10 +35,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What a job would read and make, from the same plans that a run uses. */
 public final class Inspection {
-  public record Preview(TableSchema schema, RowBatch rows) {}
+  public record Preview(TableSchema schema, RowBatch rows, @Nullable SubsetCount count) {}
 
   private final Run run;
 
@@ -64,7 +67,9 @@ public final class Inspection {
           }
           shaped.finish();
         }
-        previews.add(new Preview(plan.schema(), first));
+        SubsetCount count =
+            source instanceof SubsetSnapshot subset ? subset.count(plan.name()) : null;
+        previews.add(new Preview(plan.schema(), first, count));
       }
     }
     return previews;
@@ -81,7 +86,7 @@ public final class Inspection {
           base.read(schema, part, batch -> fill(first, batch, rows));
         }
       }
-      previews.add(new Preview(schema, first));
+      previews.add(new Preview(schema, first, null));
     }
     return previews;
   }

@@ -17,6 +17,7 @@ import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.plan.TargetPlanner;
 import dev.rowferry.agent.read.DatabaseSnapshot;
 import dev.rowferry.agent.read.SourceSnapshot;
+import dev.rowferry.agent.shape.Shapes;
 import dev.rowferry.agent.shape.mask.MaskSecret;
 import dev.rowferry.agent.subset.SubsetSnapshot;
 import dev.rowferry.agent.work.Fingerprint;
@@ -73,7 +74,9 @@ record Run(
   /** The feed, if there is one, remembers the fields of documents. */
   List<TablePlan> plan(SourceSnapshot source, @Nullable Feed feed) {
     return SourcePlanner.plan(
-        source.tables(), new Notes(this, feed).surveyDocuments(source), () -> maskSecret(null));
+        source.tables(),
+        new Notes(this, feed).surveyDocuments(source),
+        new Shapes(() -> maskSecret(null)).alsoFollow(source.undeclaredReferences()));
   }
 
   List<TargetPlan> plan(TargetSpec target, List<TableSchema> tables) {

@@ -31,6 +31,7 @@ public final class Shapes {
   private final Supplier<MaskSecret> secret;
   private final List<Layout> layouts = new ArrayList<>();
   private final Set<Layout> joined = new HashSet<>();
+  private final Map<TableName, List<Reference>> undeclared = new HashMap<>();
 
   /** The secret is asked for only if an expression has a mask. */
   public Shapes(Supplier<MaskSecret> secret) {
@@ -72,6 +73,12 @@ public final class Shapes {
     return this;
   }
 
+  /** References, by child, that masks follow and that no shape's output has. */
+  public Shapes alsoFollow(Map<TableName, List<Reference>> references) {
+    undeclared.putAll(references);
+    return this;
+  }
+
   /** A shape for each table, in the order in which they were added. */
   public List<Shape> compile() {
     Map<TableName, Layout> byName = new HashMap<>();
@@ -80,7 +87,9 @@ public final class Shapes {
     while (followed) {
       followed = false;
       for (Layout child : layouts) {
-        for (Reference reference : child.input().references()) {
+        List<Reference> references = new ArrayList<>(child.input().references());
+        references.addAll(undeclared.getOrDefault(child.input().name(), List.of()));
+        for (Reference reference : references) {
           Layout parent = byName.get(reference.parent());
           followed |= parent != null && follow(child, reference, parent);
         }

@@ -2,6 +2,7 @@ package dev.rowferry.agent.subset;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rowferry.agent.work.Shelf;
 import dev.rowferry.agent.work.SpillFile;
 import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
@@ -32,9 +33,7 @@ final class Picked implements AutoCloseable {
     file = new SpillFile(scratch);
     seen = new Seen(scratch, Seen.MEMORY_BYTES);
     for (TableSchema schema : schemas) {
-      tables.put(
-          schema.name(),
-          new Table((int) groups++, new Shelf(file, schema.types()), new LinkedHashMap<>()));
+      tables.put(schema.name(), new Table((int) groups++, new Shelf(file), new LinkedHashMap<>()));
     }
   }
 

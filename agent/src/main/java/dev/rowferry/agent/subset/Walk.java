@@ -3,6 +3,7 @@ package dev.rowferry.agent.subset;
 import static java.util.Objects.requireNonNull;
 
 import dev.rowferry.agent.capture.KeySet;
+import dev.rowferry.agent.work.Shelf;
 import dev.rowferry.agent.work.SpillFile;
 import dev.rowferry.proto.job.Subset;
 import dev.rowferry.store.row.BatchBuilder;
@@ -182,7 +183,7 @@ final class Walk implements AutoCloseable {
           values.filter(
               row -> !KeySet.hasNull(values, all, row) && asked.add(group, values, all, row));
       if (fresh.size() > 0) {
-        waiting.computeIfAbsent(step, taken -> new Shelf(file, fresh.types())).add(fresh);
+        waiting.computeIfAbsent(step, taken -> new Shelf(file)).add(fresh);
       }
     }
   }

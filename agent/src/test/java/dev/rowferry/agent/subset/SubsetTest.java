@@ -131,6 +131,31 @@ class SubsetTest {
   }
 
   @Test
+  void masksFollowARelation() {
+    try (Ferry ferry = new Ferry(Engine.SQLITE, Engine.SQLITE, home)) {
+      ferry.source.execute(
+          "CREATE TABLE customer (email VARCHAR(60) PRIMARY KEY)",
+          "CREATE TABLE note (id INT PRIMARY KEY, author VARCHAR(60))",
+          "INSERT INTO customer VALUES ('ann@example.com'), ('bob@example.com')",
+          "INSERT INTO note VALUES (1, 'ann@example.com'), (2, 'bob@example.com')");
+
+      ferry.run(
+          """
+          source:
+            connection: from
+            subset: {root: customer, limit: 1, relations: {from: note.author, to: customer.email}}
+            tables: {customer: {set: {email: mask_email(email)}}}
+          targets: [{connection: to, create: all}]""");
+
+      assertThat(ferry.target.lines("SELECT author FROM note"))
+          .hasSize(1)
+          .isEqualTo(ferry.target.lines("SELECT email FROM customer"))
+          .doesNotContain("ann@example.com");
+      assertThat(ferry.target.lines("PRAGMA foreign_key_list(note)")).isEmpty();
+    }
+  }
+
+  @Test
   void followsManyValuesOfARelationThatHasNoIndex() {
     try (Ferry ferry = new Ferry(Engine.POSTGRESQL, Engine.POSTGRESQL, home)) {
       ferry.source.execute(

@@ -18,7 +18,7 @@ public enum RemoteCommand {
   PREVIEW(Role.OPERATOR, "rows= table="),
   DDL(Role.VIEWER, "execute recreate dialect= source table="),
   STATUS(Role.VIEWER, ""),
-  SCHEMA(Role.OPERATOR, "table="),
+  SCHEMA(Role.OPERATOR, "mermaid table="),
   CONNECTION_TEST(Role.OPERATOR, "");
 
   private static final int MAX_OPTIONS = 1000;

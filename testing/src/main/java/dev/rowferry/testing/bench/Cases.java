@@ -27,6 +27,7 @@ final class Cases {
     cases.put("feed-sizes", FeedCases::sizes);
 
     // Shaping, subsets and masks
+    cases.put("subset", new SubsetCase());
 
     // Files and verification
 

@@ -1,6 +1,5 @@
-package dev.rowferry.agent.subset;
+package dev.rowferry.agent.work;
 
-import dev.rowferry.agent.work.SpillFile;
 import dev.rowferry.store.log.BatchCodec;
 import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.RowBatch;
@@ -9,32 +8,32 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Batches of one kind, in a file that they share with others. A subset has one for each table and
- * each step, too many for any to keep rows in memory.
+ * Batches of one kind, in a file that they share with others: for where there is one to a table,
+ * and so too many for any to keep rows in memory as a {@link Spool} does.
  */
-final class Shelf {
+public final class Shelf {
   private final SpillFile file;
-  private final List<LogicalType> types;
   private final List<SpillFile.Block> blocks = new ArrayList<>();
+  private List<LogicalType> types = List.of();
   private long rows;
 
-  Shelf(SpillFile file, List<LogicalType> types) {
+  public Shelf(SpillFile file) {
     this.file = file;
-    this.types = types;
   }
 
-  void add(RowBatch batch) {
+  public void add(RowBatch batch) {
     if (batch.size() > 0) {
+      types = batch.types();
       blocks.add(file.append(BatchCodec.encode(batch)));
       rows += batch.size();
     }
   }
 
-  long rows() {
+  public long rows() {
     return rows;
   }
 
-  void replay(Consumer<RowBatch> sink) {
+  public void replay(Consumer<RowBatch> sink) {
     blocks.forEach(block -> sink.accept(BatchCodec.decode(file.read(block), types)));
   }
 }
