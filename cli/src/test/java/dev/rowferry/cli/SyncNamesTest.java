@@ -3,6 +3,7 @@ package dev.rowferry.cli;
 import static dev.rowferry.cli.DirectJob.changes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rowferry.testing.Babelfish;
 import dev.rowferry.testing.Engine;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,6 +38,7 @@ class SyncNamesTest {
   })
   void oddNamesOfTablesAndColumnsStayNames(Engine from, Engine to) {
     try (DirectJob job = new DirectJob(folder, from, to)) {
+      Babelfish.skipBecause(job.source, "refuses a bracket in a name");
       job.target.execute("CREATE TABLE kept (id INT)");
       for (String name : NAMES) {
         String table = from.quote(name);

@@ -2,6 +2,7 @@ package dev.rowferry.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rowferry.testing.Babelfish;
 import dev.rowferry.testing.Engine;
 import dev.rowferry.testing.TestDatabase;
 import java.io.IOException;
@@ -101,6 +102,7 @@ class WrongInputTest {
     try (DirectJob job = open(engine)) {
       refused(job, job.sync("--table", "custmer"), 2, "custmer", "`customer`");
       refused(job, job.define("{customer: {key: nme}}").run(), 2, "nme", "`name`");
+      Babelfish.skipBecause(job.source, "has its own error code for an unknown column");
       refused(job, job.define("{customer: {where: nme = 'x'}}").run(), 2, "customer", "nme");
       refused(job, job.define("{q: {query: SELECT nme FROM customer}}").run(), 2, "nme");
       refused(job, job.define("{q: {query: SELECT id FROM custmer}}").run(), 2, "custmer");

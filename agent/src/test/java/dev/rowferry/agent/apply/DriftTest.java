@@ -3,12 +3,12 @@ package dev.rowferry.agent.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rowferry.agent.dialect.Babelfish;
 import dev.rowferry.agent.dialect.Dialects;
 import dev.rowferry.agent.dialect.TypeMappings;
 import dev.rowferry.agent.run.Ferry;
 import dev.rowferry.agent.work.RunOptions.Flag;
 import dev.rowferry.proto.connection.DatabaseSpec;
+import dev.rowferry.testing.Babelfish;
 import dev.rowferry.testing.Engine;
 import java.nio.file.Path;
 import java.util.List;

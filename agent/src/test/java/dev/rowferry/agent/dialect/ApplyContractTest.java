@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.LogicalType;
+import dev.rowferry.testing.Babelfish;
 import dev.rowferry.testing.Engine;
 import java.sql.SQLException;
 import java.util.List;

@@ -8,6 +8,7 @@ import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.LogicalType.Kind;
 import dev.rowferry.store.row.RowBatch;
+import dev.rowferry.testing.Babelfish;
 import dev.rowferry.testing.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;

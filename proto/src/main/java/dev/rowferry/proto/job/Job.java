@@ -1,7 +1,6 @@
 package dev.rowferry.proto.job;
 
 import dev.rowferry.proto.connection.ConnectionDefinition;
-import dev.rowferry.proto.connection.ConnectionSpec;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -43,25 +42,6 @@ public record Job(
     DIRECT,
     READER,
     WRITER
-  }
-
-  /** The direct job that {@code sync} runs. No tables means every table. */
-  public static Job sync(String name, ConnectionSpec from, ConnectionSpec to, List<String> tables) {
-    Source source =
-        new Source(from.name(), tables.stream().map(SourceTable::named).toList(), List.of(), null);
-    return new Job(
-        name,
-        null,
-        null,
-        DEFAULT_RETRIES,
-        null,
-        List.of(),
-        source,
-        null,
-        null,
-        List.of(TargetSpec.of(to.name())),
-        Map.of(from.name(), environment -> from, to.name(), environment -> to),
-        null);
   }
 
   public Job withConnections(Map<String, ConnectionDefinition> others) {
