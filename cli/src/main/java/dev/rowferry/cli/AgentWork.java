@@ -2,7 +2,6 @@ package dev.rowferry.cli;
 
 import dev.rowferry.agent.link.Work;
 import dev.rowferry.agent.run.RunRecords;
-import dev.rowferry.agent.shape.Order;
 import dev.rowferry.proto.job.Job;
 import java.io.BufferedReader;
 import java.io.StringReader;

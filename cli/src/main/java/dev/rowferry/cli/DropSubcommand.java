@@ -32,7 +32,7 @@ abstract class DropSubcommand extends Subcommand {
   /** An open drop, with the job that named it, if one did. */
   record Drop(FolderSpec spec, Folder folder, Keyring keyring, @Nullable Job job) {
     Feed feed(String name) {
-      return Feed.of(folder, spec, name, keyring, List.of(), Clock.systemUTC());
+      return Feed.of(folder, spec, name, keyring, Clock.systemUTC());
     }
   }
 

@@ -41,6 +41,6 @@ final class RunFlags {
                 flags.add(flag);
               }
             });
-    return new RunOptions(flags, tables, 0, List.of());
+    return new RunOptions(flags, tables, 0);
   }
 }

@@ -1,5 +1,8 @@
 package dev.rowferry.agent.link;
 
+import dev.rowferry.agent.shape.Shapes;
+import java.util.ArrayList;
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.rowferry.proto.connection.ConnectionSpec;
@@ -20,8 +23,6 @@ import java.util.regex.Pattern;
 
 /** The agent's own check of a job. It trusts nothing that the controller has checked. */
 final class Admission {
-  private static final Pattern MASK = Pattern.compile("(?i)\\bmask\\w*\\s*\\(");
-
   /** The job is sound, and waits for its owner. */
   static final class Held extends Failure {
     Held(String job, String connection) {
@@ -62,29 +63,19 @@ final class Admission {
 
   /** Each member's default secret is its own, so a move would change every masked value. */
   private static void requireSharedMaskSecret(Job job, Connections connections) {
-    Source source = job.source();
-    if (source != null && source.tables().stream().anyMatch(table -> masks(table.shaping()))) {
-      requireMaskSecret(connections.get(source.connection()));
+    String read = readConnection(job);
+    if (connections.get(read).maskSecret() != null) {
+      return;
     }
-    for (TargetSpec target : job.targets()) {
-      if (masks(target.defaults().shaping())
-          || target.tables().stream().anyMatch(table -> masks(table.options().shaping()))) {
-        requireMaskSecret(connections.get(target.connection()));
-      }
+    // What is left are the masks that no target's own secret serves.
+    List<TargetSpec> uncovered = job.targets().stream().filter(target -> connections.get(target.connection()).maskSecret() == null).toList();
+    if (Shapes.mayMask(job.withTargets(uncovered))) {
+      throw new InvalidInput("A pool's job masks, and the connection `" + read + "` has no `mask_secret`", "Give it the same `mask_secret` on every member of the pool");
     }
   }
 
-  private static boolean masks(Shaping shaping) {
-    return shaping.set().values().stream()
-        .anyMatch(expression -> MASK.matcher(expression.text()).find());
-  }
-
-  private static void requireMaskSecret(ConnectionSpec spec) {
-    if (spec.maskSecret() == null) {
-      throw new InvalidInput(
-          "A pool's job masks, and the connection `" + spec.name() + "` has no `mask_secret`",
-          "Give it the same `mask_secret` on every member of the pool");
-    }
+  private static String readConnection(Job job) {
+    return job.source() != null ? job.source().connection() : requireNonNull(job.subscribe()).drop();
   }
 
   /** The job with its drop redefined, so that {@code fleet} is spelled out where it is listed. */
@@ -106,17 +97,12 @@ final class Admission {
 
   /** Rows may go to the controller only if every connection that they come from says so. */
   static void requirePreview(Job job, RemoteCommand command, Connections connections) {
-    Set<String> read = job.usedConnections();
-    job.webhooks().forEach(read::remove);
-    if (job.publish() != null) {
-      read.remove(job.publish().drop());
+    List<String> shown = new ArrayList<>(List.of(readConnection(job)));
+    if (command == RemoteCommand.VERIFY) {
+      job.targets().forEach(target -> shown.add(target.connection()));
     }
-    for (String name : read) {
-      boolean isSource =
-          job.source() != null
-              ? name.equals(job.source().connection())
-              : name.equals(requireNonNull(job.subscribe()).drop());
-      if ((isSource || command == RemoteCommand.VERIFY) && !connections.get(name).preview()) {
+    for (String name : shown) {
+      if (!connections.get(name).preview()) {
         throw new InvalidInput(
             "`"
                 + command.verb()

@@ -90,14 +90,6 @@ final class DirectJob {
   private Standing look(
       Writer writer, Feed feed, @Nullable Position head, List<TableSchema> schemas) {
     Position position = writer.position();
-    long epoch = run.options().epoch();
-    if (position != null && epoch != 0 && position.epoch() > epoch) {
-      throw new Failure(
-          "The job has moved to another agent, which has written to `"
-              + writer.target().name()
-              + "`",
-          "Leave the job to the agent that now holds it");
-    }
     List<TargetPlan> plans = writer.plan(schemas);
     Set<TableName> snapshots = new HashSet<>(writer.target().stale(plans));
     boolean served = head != null && feed.serves(position, head);

@@ -148,8 +148,8 @@ record Run(
   }
 
   Feed feed(Folder folder, FolderSpec drop, String name) {
-    List<PublicKey> fleet = options.fleetKeys().stream().map(PublicKey::parse).toList();
-    return Feed.of(wiring.drops().apply(folder), drop, name, keyring(), fleet, clock);
+    
+    return Feed.of(wiring.drops().apply(folder), drop, name, keyring(), clock);
   }
 
   /** Where a direct job's logs wait for its targets. */

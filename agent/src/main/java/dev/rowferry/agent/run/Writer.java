@@ -37,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings one target up to the head of a feed. */
 final class Writer {
+  private static final String EPOCH_NOTE = "epoch";
+
   private final Run run;
   private final Feed feed;
   private final TargetSpec spec;
@@ -57,6 +59,15 @@ final class Writer {
             target, scratch.resolve("copies").resolve(Integer.toString(index)), run.options());
     this.scratch = scratch;
     position = target.position().orElse(null);
+    requireCurrentEpoch();
+  }
+
+  /** Asked after the position, so a successor that commits later makes this writer's commit fail. */
+  private void requireCurrentEpoch() {
+    long epoch = run.options().epoch();
+    if (epoch != 0 && position != null && Long.parseLong(target.notes().getOrDefault(EPOCH_NOTE, "0")) > epoch) {
+      throw new Failure("The job has moved to another agent, which has written to `" + target.name() + "`", "Leave the job to the agent that now holds it");
+    }
   }
 
   Target target() {
@@ -97,6 +108,9 @@ final class Writer {
     }
     if (run.job().source() != null && log.notes().containsKey(Notes.SOURCE_MASKS)) {
       notes.put(Notes.SOURCE_MASKS, log.notes().get(Notes.SOURCE_MASKS));
+    }
+    if (run.options().epoch() != 0) {
+      notes.put(EPOCH_NOTE, Long.toString(run.options().epoch()));
     }
     apply.keep(notes);
     apply.commit(to);

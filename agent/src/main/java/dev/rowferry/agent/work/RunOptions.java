@@ -11,9 +11,8 @@ import java.util.Set;
  * @param tables names or patterns to which the flags that concern tables are narrowed; empty for
  *     all
  * @param epoch of the job's assignment to this agent; 0 without a controller
- * @param fleetKeys what {@code fleet} stands for in a drop's lists of keys
  */
-public record RunOptions(Set<Flag> flags, List<String> tables, long epoch, List<String> fleetKeys) {
+public record RunOptions(Set<Flag> flags, List<String> tables, long epoch) {
   public static final RunOptions DEFAULT = of();
 
   public enum Flag {
@@ -25,11 +24,11 @@ public record RunOptions(Set<Flag> flags, List<String> tables, long epoch, List<
   }
 
   public static RunOptions of(Flag... flags) {
-    return new RunOptions(Set.of(flags), List.of(), 0, List.of());
+    return new RunOptions(Set.of(flags), List.of(), 0);
   }
 
   public RunOptions atEpoch(long assigned) {
-    return new RunOptions(flags, tables, assigned, fleetKeys);
+    return new RunOptions(flags, tables, assigned);
   }
 
   public boolean has(Flag flag) {

@@ -49,16 +49,13 @@ public final class Feed {
       FolderSpec spec,
       String name,
       Keyring keyring,
-      List<PublicKey> fleet,
+      
       Clock clock) {
     Function<KeyList, List<PublicKey>> keys =
         list ->
             list.forFeed(name).stream()
-                .flatMap(
-                    entry ->
-                        entry.equals(KeyList.FLEET)
-                            ? fleet.stream()
-                            : Stream.of(PublicKey.parse(entry)))
+                // An agent has spelled it out by now; elsewhere it stands for nobody.
+.filter(entry -> !entry.equals(KeyList.FLEET)).map(PublicKey::parse)
                 .toList();
     return new Feed(
         drop, name, keyring, keys.apply(spec.recipients()), keys.apply(spec.publishers()), clock);

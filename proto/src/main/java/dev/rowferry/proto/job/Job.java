@@ -60,6 +60,10 @@ public record Job(
         folder);
   }
 
+  public Job withTargets(List<TargetSpec> others) {
+    return new Job(name, description, schedule, retries, agent, webhooks, source, publish, subscribe, others, connections, folder);
+  }
+
   public Kind kind() {
     return subscribe != null ? Kind.WRITER : publish != null ? Kind.READER : Kind.DIRECT;
   }
