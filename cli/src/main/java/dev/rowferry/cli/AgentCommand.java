@@ -1,6 +1,8 @@
 package dev.rowferry.cli;
 
 import dev.rowferry.agent.link.Agent;
+import dev.rowferry.proto.enrol.Address;
+import dev.rowferry.proto.enrol.Credential;
 import dev.rowferry.proto.enrol.Invitation;
 import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.wire.AgentView;
@@ -37,6 +39,12 @@ final class AgentCommand {
     @Nullable String join;
 
     @Option(
+        names = "--controller",
+        paramLabel = "HOST:PORT",
+        description = "The controller's new address, if it has moved. It is remembered.")
+    @Nullable String moved;
+
+    @Option(
         names = "--parallel",
         paramLabel = "N",
         description = "How many jobs may run at once. Default: as many as the heap allows.")
@@ -48,6 +56,11 @@ final class AgentCommand {
         throw new InvalidInput("--parallel must be 1 or more", "Raise it, or leave it out");
       }
       Logging.asService();
+      if (moved != null) {
+        Credential.load(invocation().home(), Credential.Kind.AGENT, Clock.systemUTC())
+            .at(Address.parse(moved))
+            .save(invocation().home());
+      }
       String line =
           join != null
               ? join

@@ -1,11 +1,8 @@
 package dev.rowferry.agent.link;
 
-import dev.rowferry.agent.shape.Shapes;
-import java.util.ArrayList;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
-import dev.rowferry.proto.connection.ConnectionSpec;
+import dev.rowferry.agent.shape.Shapes;
 import dev.rowferry.proto.connection.Connections;
 import dev.rowferry.proto.connection.FolderSpec;
 import dev.rowferry.proto.enrol.RemoteCommand;
@@ -13,13 +10,11 @@ import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.JobParser;
-import dev.rowferry.proto.job.Shaping;
-import dev.rowferry.proto.job.Source;
 import dev.rowferry.proto.job.TargetSpec;
 import dev.rowferry.proto.wire.Assignment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.regex.Pattern;
 
 /** The agent's own check of a job. It trusts nothing that the controller has checked. */
 final class Admission {
@@ -68,14 +63,21 @@ final class Admission {
       return;
     }
     // What is left are the masks that no target's own secret serves.
-    List<TargetSpec> uncovered = job.targets().stream().filter(target -> connections.get(target.connection()).maskSecret() == null).toList();
+    List<TargetSpec> uncovered =
+        job.targets().stream()
+            .filter(target -> connections.get(target.connection()).maskSecret() == null)
+            .toList();
     if (Shapes.mayMask(job.withTargets(uncovered))) {
-      throw new InvalidInput("A pool's job masks, and the connection `" + read + "` has no `mask_secret`", "Give it the same `mask_secret` on every member of the pool");
+      throw new InvalidInput(
+          "A pool's job masks, and the connection `" + read + "` has no `mask_secret`",
+          "Give it the same `mask_secret` on every member of the pool");
     }
   }
 
   private static String readConnection(Job job) {
-    return job.source() != null ? job.source().connection() : requireNonNull(job.subscribe()).drop();
+    return job.source() != null
+        ? job.source().connection()
+        : requireNonNull(job.subscribe()).drop();
   }
 
   /** The job with its drop redefined, so that {@code fleet} is spelled out where it is listed. */

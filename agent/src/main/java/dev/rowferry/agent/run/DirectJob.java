@@ -5,7 +5,6 @@ import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.plan.TargetPlanner;
 import dev.rowferry.agent.read.SourceSnapshot;
 import dev.rowferry.agent.work.Task;
-import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.job.TargetSpec;
 import dev.rowferry.store.log.ChangeLog;
 import dev.rowferry.store.log.Content;

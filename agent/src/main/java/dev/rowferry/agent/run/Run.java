@@ -33,7 +33,6 @@ import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.Source;
 import dev.rowferry.proto.job.TargetSpec;
 import dev.rowferry.store.crypto.Keyring;
-import dev.rowferry.store.crypto.PublicKey;
 import dev.rowferry.store.folder.Folder;
 import dev.rowferry.store.folder.LocalFolder;
 import dev.rowferry.store.log.Feed;
@@ -148,7 +147,7 @@ record Run(
   }
 
   Feed feed(Folder folder, FolderSpec drop, String name) {
-    
+
     return Feed.of(wiring.drops().apply(folder), drop, name, keyring(), clock);
   }
 

@@ -62,11 +62,17 @@ final class Writer {
     requireCurrentEpoch();
   }
 
-  /** Asked after the position, so a successor that commits later makes this writer's commit fail. */
+  /**
+   * Asked after the position, so a successor that commits later makes this writer's commit fail.
+   */
   private void requireCurrentEpoch() {
     long epoch = run.options().epoch();
-    if (epoch != 0 && position != null && Long.parseLong(target.notes().getOrDefault(EPOCH_NOTE, "0")) > epoch) {
-      throw new Failure("The job has moved to another agent, which has written to `" + target.name() + "`", "Leave the job to the agent that now holds it");
+    if (epoch != 0
+        && position != null
+        && Long.parseLong(target.notes().getOrDefault(EPOCH_NOTE, "0")) > epoch) {
+      throw new Failure(
+          "The job has moved to another agent, which has written to `" + target.name() + "`",
+          "Leave the job to the agent that now holds it");
     }
   }
 

@@ -26,7 +26,9 @@ class AdmissionTest {
   @BeforeEach
   void defineConnections() throws IOException {
     home = Home.at(folder);
-    Files.writeString(folder.resolve("connections.yaml"), """
+    Files.writeString(
+        folder.resolve("connections.yaml"),
+        """
         connections:
           shop: sqlite:shop.db
           open: {url: "sqlite:open.db", preview: true}
@@ -47,15 +49,22 @@ class AdmissionTest {
   @Test
   void refusesJobsThatReachPastTheirConnections() {
     Map.of(
-        "source: x, targets: out, connections: {x: 'sqlite:x'}", "`connections` is not allowed",
-        "source: 'sqlite:x', targets: out", "no connection named",
-        "source: open, targets: shop", "`shop` is read-only",
-        "source: shop, targets: {connection: out, into: ../x.csv}", "leaves its connection's folder",
-        "source: {connection: out, tables: {t: {file: /x.csv}}}, targets: salted", "leaves its connection's folder",
-        "source: shop, targets: {connection: out, into: '${HOME}.csv'}", "no environment variable",
-        "source: shop, targets: out, notify: shop", "is not a webhook",
-        "name: other, source: shop, targets: out", "calls itself `other`")
-        .forEach((keys, message) -> assertThatThrownBy(() -> admit(job(keys))).isInstanceOf(InvalidInput.class).hasMessageContaining(message));
+            "source: x, targets: out, connections: {x: 'sqlite:x'}", "`connections` is not allowed",
+            "source: 'sqlite:x', targets: out", "no connection named",
+            "source: open, targets: shop", "`shop` is read-only",
+            "source: shop, targets: {connection: out, into: ../x.csv}",
+                "leaves its connection's folder",
+            "source: {connection: out, tables: {t: {file: /x.csv}}}, targets: salted",
+                "leaves its connection's folder",
+            "source: shop, targets: {connection: out, into: '${HOME}.csv'}",
+                "no environment variable",
+            "source: shop, targets: out, notify: shop", "is not a webhook",
+            "name: other, source: shop, targets: out", "calls itself `other`")
+        .forEach(
+            (keys, message) ->
+                assertThatThrownBy(() -> admit(job(keys)))
+                    .isInstanceOf(InvalidInput.class)
+                    .hasMessageContaining(message));
   }
 
   @Test
@@ -63,12 +72,17 @@ class AdmissionTest {
     String masks = "source: shop, targets: {connection: TARGET, set: {e: mask_email(e)}}";
     assertThat(admit(job(masks.replace("TARGET", "out"))).name()).isEqualTo("j");
     assertThat(admit(job(masks.replace("TARGET", "salted")).setPooled(true)).name()).isEqualTo("j");
-    assertThatThrownBy(() -> admit(job(masks.replace("TARGET", "out")).setPooled(true))).hasMessageContaining("no `mask_secret`");
+    assertThatThrownBy(() -> admit(job(masks.replace("TARGET", "out")).setPooled(true)))
+        .hasMessageContaining("no `mask_secret`");
   }
 
   @Test
   void fleetStandsForKeysOnlyWhereItIsListed() {
-    Job job = admit(job("source: shop, publish: {drop: out, feed: f}").addRecipients("R").addPublishers("P"));
+    Job job =
+        admit(
+            job("source: shop, publish: {drop: out, feed: f}")
+                .addRecipients("R")
+                .addPublishers("P"));
     FolderSpec drop = home.connections(job).folder("out");
     assertThat(drop.recipients().forFeed("f")).containsExactly("R", "PINNED");
     assertThat(drop.publishers().forFeed("f")).containsExactly("P");
@@ -79,7 +93,9 @@ class AdmissionTest {
   void verifyNeedsTheTargetsConsentToo() {
     Job job = admit(job("source: open, targets: salted"));
     Admission.requirePreview(job, RemoteCommand.PREVIEW, home.connections());
-    assertThatThrownBy(() -> Admission.requirePreview(job, RemoteCommand.VERIFY, home.connections())).hasMessageContaining("`salted` does not let");
+    assertThatThrownBy(
+            () -> Admission.requirePreview(job, RemoteCommand.VERIFY, home.connections()))
+        .hasMessageContaining("`salted` does not let");
   }
 
   @Test
@@ -88,15 +104,19 @@ class AdmissionTest {
     assertThatThrownBy(() -> admit(first)).isInstanceOf(Admission.Held.class);
     new Approvals(home).approve(first.build());
     assertThat(admit(first).name()).isEqualTo("j");
-    assertThatThrownBy(() -> admit(job("source: guarded, targets: salted"))).isInstanceOf(Admission.Held.class);
+    assertThatThrownBy(() -> admit(job("source: guarded, targets: salted")))
+        .isInstanceOf(Admission.Held.class);
   }
 
   @Test
   void readsStoredAssignmentsOfTheFirstFormatAndNamesALaterOne() throws IOException {
     Path file = home.folder("fleet").resolve("assignments");
     Files.write(file, HexFormat.of().parseHex("0801120c0a0a0a016a10021a01782007"));
-    assertThat(new AgentFiles(home).assignments().getJobsList()).containsExactly(Assignment.newBuilder().setName("j").setVersion(2).setText("x").setEpoch(7).build());
+    assertThat(new AgentFiles(home).assignments().getJobsList())
+        .containsExactly(
+            Assignment.newBuilder().setName("j").setVersion(2).setText("x").setEpoch(7).build());
     Files.write(file, HexFormat.of().parseHex("0802"));
-    assertThatThrownBy(() -> new AgentFiles(home).assignments()).hasMessageContaining("is in format 2");
+    assertThatThrownBy(() -> new AgentFiles(home).assignments())
+        .hasMessageContaining("is in format 2");
   }
 }

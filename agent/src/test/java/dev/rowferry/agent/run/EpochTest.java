@@ -21,13 +21,17 @@ class EpochTest {
   @TempDir Path folder;
 
   private int sql(String file, String sql) throws SQLException {
-    try (var connection = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve(file)); var statement = connection.createStatement()) {
+    try (var connection = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve(file));
+        var statement = connection.createStatement()) {
       return statement.execute(sql) ? statement.getResultSet().getInt(1) : 0;
     }
   }
 
   private Job job(String name, String keys) throws IOException {
-    return JobParser.parse(Files.writeString(folder.resolve(name + ".yaml"), "{connections: {a: 'sqlite:a.db', b: 'sqlite:b.db', d: 'file:drop'}, " + keys + "}"));
+    return JobParser.parse(
+        Files.writeString(
+            folder.resolve(name + ".yaml"),
+            "{connections: {a: 'sqlite:a.db', b: 'sqlite:b.db', d: 'file:drop'}, " + keys + "}"));
   }
 
   @Test
@@ -41,9 +45,11 @@ class EpochTest {
       sql("a.db", "INSERT INTO t VALUES (1)");
       engine.run(reader, RunOptions.DEFAULT.atEpoch(9), Progress.SILENT);
 
-      assertThatThrownBy(() -> engine.run(writer, RunOptions.DEFAULT.atEpoch(1), Progress.SILENT)).hasMessageContaining("has moved to another agent");
+      assertThatThrownBy(() -> engine.run(writer, RunOptions.DEFAULT.atEpoch(1), Progress.SILENT))
+          .hasMessageContaining("has moved to another agent");
       assertThat(sql("b.db", "SELECT count(*) FROM t")).isZero();
-      assertThat(engine.run(writer, RunOptions.DEFAULT.atEpoch(2), Progress.SILENT).upserted()).isEqualTo(1);
+      assertThat(engine.run(writer, RunOptions.DEFAULT.atEpoch(2), Progress.SILENT).upserted())
+          .isEqualTo(1);
     }
   }
 }

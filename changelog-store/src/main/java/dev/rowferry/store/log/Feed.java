@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,18 +43,14 @@ public final class Feed {
    *
    * @param fleet the keys that the entry {@code fleet} stands for
    */
-  public static Feed of(
-      Folder drop,
-      FolderSpec spec,
-      String name,
-      Keyring keyring,
-      
-      Clock clock) {
+  public static Feed of(Folder drop, FolderSpec spec, String name, Keyring keyring, Clock clock) {
+
     Function<KeyList, List<PublicKey>> keys =
         list ->
             list.forFeed(name).stream()
                 // An agent has spelled it out by now; elsewhere it stands for nobody.
-.filter(entry -> !entry.equals(KeyList.FLEET)).map(PublicKey::parse)
+                .filter(entry -> !entry.equals(KeyList.FLEET))
+                .map(PublicKey::parse)
                 .toList();
     return new Feed(
         drop, name, keyring, keys.apply(spec.recipients()), keys.apply(spec.publishers()), clock);

@@ -159,6 +159,26 @@ class CommandsByNameTest {
   }
 
   @Test
+  void aWriterReplaysByName() {
+    databases("fed", "");
+    connect("drop", "url: 'file:" + folder.resolve("drop") + "', write: true");
+    hub.apply("out", "{agent: hq, source: fed_in, publish: {drop: drop, feed: f}}").succeeds();
+    hub.apply(
+            "in", "{agent: hq, after: nothing, subscribe: {drop: drop, feed: f}, targets: fed_out}")
+        .succeeds();
+    hub.cli.run("run", "out").succeeds();
+    sql(file("fed_in"), "UPDATE t SET v = 'new' WHERE id = 1");
+    hub.cli.run("run", "out").succeeds();
+    hub.cli.run("run", "in").succeeds();
+    assertThat(values(file("fed_out"))).containsExactly("new", "two");
+
+    hub.cli.run("replay", "in", "--from", "1", "--to", "1").succeeds();
+    assertThat(values(file("fed_out"))).containsExactly("one", "two");
+    assertThat(hub.runs("in").at("/0/sequence").asInt()).isEqualTo(1);
+    hub.cli.run("run", "in", "--follow").fails(2, "job logs");
+  }
+
+  @Test
   void aRunCanBeFollowedAndCancelledWhileItsQueryIsBlocked() throws Exception {
     try (TestDatabase source = TestDatabase.create(Engine.POSTGRESQL)) {
       connect("slow_in", "url: '" + source.url() + "'");
@@ -205,7 +225,8 @@ class CommandsByNameTest {
           .succeeds();
 
       List<String> outside = new ArrayList<>();
-      for (String command : List.of("run leak", "run leak --json")) {
+      for (String command :
+          List.of("run leak", "run leak --json", "status leak", "status leak --json")) {
         outside.add(hub.cli.run(command.split(" ")).fails(1).toString());
       }
       JsonNode job = hub.job("leak");

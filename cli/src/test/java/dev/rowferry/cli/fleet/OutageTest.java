@@ -31,10 +31,11 @@ class OutageTest {
       hub.kill();
       agent.kill();
       sql(source, "DELETE FROM t WHERE id = 1");
-      agent.start("Cannot reach the controller", "agent", "start");
+      String moved = Site.freeAddress();
+      agent.start("Cannot reach the controller", "agent", "start", "--controller", moved);
       eventually(() -> assertThat(values(target)).containsExactly("two"));
 
-      hub.startController(address);
+      hub.startController(moved);
       eventually(() -> assertThat(hub.runs("j")).anyMatch(run -> run.get("deleted").asInt() == 1));
       eventually(() -> assertThat(agent.cli.home().resolve("fleet/outbox")).isEmptyDirectory());
 

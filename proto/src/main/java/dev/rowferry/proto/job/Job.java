@@ -61,7 +61,19 @@ public record Job(
   }
 
   public Job withTargets(List<TargetSpec> others) {
-    return new Job(name, description, schedule, retries, agent, webhooks, source, publish, subscribe, others, connections, folder);
+    return new Job(
+        name,
+        description,
+        schedule,
+        retries,
+        agent,
+        webhooks,
+        source,
+        publish,
+        subscribe,
+        others,
+        connections,
+        folder);
   }
 
   public Kind kind() {

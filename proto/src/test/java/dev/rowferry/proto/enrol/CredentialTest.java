@@ -26,9 +26,16 @@ class CredentialTest {
     Credential credential = Credential.find(home, Credential.Kind.USER).orElseThrow();
     assertThat(credential.member().getName()).isEqualTo("admin");
     assertThat(credential.address().host()).isEqualTo("127.0.0.1");
-    assertThatThrownBy(() -> Credential.load(home, Credential.Kind.USER, Clock.fixed(credential.expiry().plusSeconds(1), ZoneOffset.UTC))).hasMessageContaining("expired");
+    assertThatThrownBy(
+            () ->
+                Credential.load(
+                    home,
+                    Credential.Kind.USER,
+                    Clock.fixed(credential.expiry().plusSeconds(1), ZoneOffset.UTC)))
+        .hasMessageContaining("expired");
 
     MessageFiles.write(file, StoredCredential.newBuilder().setFormat(2).build());
-    assertThatThrownBy(() -> Credential.find(home, Credential.Kind.USER)).hasMessageContaining("is in format 2");
+    assertThatThrownBy(() -> Credential.find(home, Credential.Kind.USER))
+        .hasMessageContaining("is in format 2");
   }
 }
