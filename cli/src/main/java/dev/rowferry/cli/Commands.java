@@ -21,6 +21,7 @@ final class Commands {
     commands.add(StatusCommand.class);
 
     // Writing jobs
+    commands.add(InitCommand.class);
     commands.add(ConnectionCommand.class);
     commands.add(SchemaCommand.class);
     commands.add(PreviewCommand.class);

@@ -9,6 +9,7 @@ import dev.rowferry.store.row.ColumnVector;
 import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableSchema;
 import dev.rowferry.store.row.ValueText;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,23 +40,24 @@ final class PreviewCommand extends JobCommand {
               Json.text(
                   Json.object("tables", previews.stream().map(PreviewCommand::json).toList())));
     } else {
-      previews.forEach(this::print);
+      previews.forEach(preview -> print(preview, out()));
       printCounts(previews);
     }
     return ExitCode.DONE;
   }
 
-  private void print(Preview preview) {
+  static void print(Preview preview, PrintWriter out) {
     TableSchema schema = preview.schema();
     String key = schema.key().isEmpty() ? "no key" : "key: " + String.join(", ", schema.key());
-    out().println(Table.printable(schema.name() + " (" + key + ")"));
+    String target = preview.target() == null ? "" : " in " + preview.target();
+    out.println(Table.printable(schema.name() + target + " (" + key + ")"));
     Table table = new Table(schema.columnNames().toArray(String[]::new));
     table.row(schema.types().toArray());
     for (List<@Nullable String> row : texts(preview.rows())) {
       table.row(row.stream().map(PreviewCommand::cell).toArray());
     }
-    table.print(out());
-    out().println();
+    table.print(out);
+    out.println();
   }
 
   private void printCounts(List<Preview> previews) {
@@ -94,6 +96,7 @@ final class PreviewCommand extends JobCommand {
         "name", schema.name(),
         "count", count == null ? null : count.rows(),
         "brought_in_by", count == null ? null : count.reasons(),
+        "target", preview.target(),
         "key", schema.key(),
         "columns", schema.columns().stream().map(SchemaCommand::json).toList(),
         "rows", texts(preview.rows()));

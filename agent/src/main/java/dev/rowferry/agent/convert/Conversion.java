@@ -11,6 +11,7 @@ import dev.rowferry.store.row.ColumnVector;
 import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.LogicalType.Kind;
 import dev.rowferry.store.row.Temporals;
+import dev.rowferry.store.row.Utf8;
 import dev.rowferry.store.row.ValueParser;
 import dev.rowferry.store.row.ValueText;
 import dev.rowferry.store.row.Values;
@@ -142,11 +143,7 @@ public final class Conversion {
   }
 
   private static int characters(ColumnVector text, int row) {
-    int count = 0;
-    for (int at = text.offset(row); at < text.offset(row + 1); at++) {
-      count += (text.array()[at] & 0xc0) == 0x80 ? 0 : 1;
-    }
-    return count;
+    return Utf8.count(text.array(), text.offset(row), text.offset(row + 1));
   }
 
   private ColumnVector withoutNuls(ColumnVector text) {

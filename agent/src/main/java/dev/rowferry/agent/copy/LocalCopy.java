@@ -101,7 +101,10 @@ public final class LocalCopy {
   /** Removes every version but these. */
   public void keepOnly(Collection<String> stamps) {
     List<Path> kept = stamps.stream().map(this::file).toList();
-    try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
+    if (!Files.exists(folder)) {
+      return;
+    }
+    try (Stream<Path> files = Files.list(folder)) {
       for (Path file : files.filter(path -> !kept.contains(path)).toList()) {
         Files.deleteIfExists(file);
       }

@@ -98,9 +98,11 @@ public final class SourcePlanner {
           .distinct()
           .toList();
     }
-    if (table == null) {
-      return List.of();
-    }
+    return table == null ? List.of() : declaredKey(table, columns);
+  }
+
+  /** The primary key, else a unique index without NULLs, of those that have only these columns. */
+  static List<String> declaredKey(CatalogTable table, List<String> columns) {
     Stream<List<String>> unique =
         table.indexes().stream()
             .filter(Index::unique)

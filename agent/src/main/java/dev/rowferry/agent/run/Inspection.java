@@ -11,9 +11,7 @@ import dev.rowferry.agent.plan.TablePlan;
 import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.plan.TargetPlanner;
 import dev.rowferry.agent.read.SourceSnapshot;
-import dev.rowferry.agent.shape.RowStream;
 import dev.rowferry.agent.subset.SubsetCount;
-import dev.rowferry.agent.subset.SubsetSnapshot;
 import dev.rowferry.proto.connection.DatabaseSpec;
 import dev.rowferry.proto.connection.FolderSpec;
 import dev.rowferry.proto.failure.Failure;
@@ -24,9 +22,6 @@ import dev.rowferry.store.folder.Folder;
 import dev.rowferry.store.folder.Folders;
 import dev.rowferry.store.log.ChangeLog;
 import dev.rowferry.store.log.Feed;
-import dev.rowferry.store.log.LogTable;
-import dev.rowferry.store.log.Part;
-import dev.rowferry.store.row.Change;
 import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableSchema;
 import java.util.ArrayList;
@@ -39,7 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a job would read and make, from the same plans that a run uses. */
 public final class Inspection {
-  public record Preview(TableSchema schema, RowBatch rows, @Nullable SubsetCount count) {}
+  public record Preview(
+      TableSchema schema, @Nullable String target, RowBatch rows, @Nullable SubsetCount count) {}
 
   private final Run run;
 
@@ -47,54 +43,24 @@ public final class Inspection {
     this.run = run;
   }
 
-  /**
-   * The first rows of each table, as they would be published; for a writer, from the newest base.
-   */
+  /** The first rows of each table, after shaping; for a writer, from the newest base. */
   public List<Preview> preview(int rows) {
     if (run.job().source() == null) {
       return onFeed(feed -> previewBase(feed, rows));
     }
-    List<Preview> previews = new ArrayList<>();
     try (SourceSnapshot source = run.openSource()) {
-      for (TablePlan plan : run.plan(source, null)) {
-        RowBatch first = RowBatch.empty(plan.schema().types());
-        try (RowStream shaped =
-            plan.open(run.home().folder("scratch"), batch -> fill(first, batch, rows))) {
-          if (plan.shape().limit() == null && plan.options().shaping().filter() == null) {
-            source.rows(plan.name()).sample(rows, shaped);
-          } else {
-            source.rows(plan.name()).scan(shaped);
-          }
-          shaped.finish();
-        }
-        SubsetCount count =
-            source instanceof SubsetSnapshot subset ? subset.count(plan.name()) : null;
-        previews.add(new Preview(plan.schema(), first, count));
-      }
+      List<TablePlan> plans = run.plan(source, null);
+      Previews previews = new Previews(run, plans.stream().map(TablePlan::schema).toList(), rows);
+      return plans.stream().flatMap(plan -> previews.of(plan, source).stream()).toList();
     }
-    return previews;
   }
 
   private List<Preview> previewBase(Feed feed, int rows) {
     ChangeLog base = feed.newestBase().orElseThrow(() -> empty(feed));
-    List<Preview> previews = new ArrayList<>();
-    for (LogTable table : base.manifest().tables()) {
-      TableSchema schema = table.header().schema();
-      RowBatch first = RowBatch.empty(schema.types());
-      for (Part part : table.parts()) {
-        if (first.size() < rows && part.change() == Change.UPSERT) {
-          base.read(schema, part, batch -> fill(first, batch, rows));
-        }
-      }
-      previews.add(new Preview(schema, first, null));
-    }
-    return previews;
-  }
-
-  private static void fill(RowBatch first, RowBatch batch, int rows) {
-    for (int row = 0; row < batch.size() && first.size() < rows; row++) {
-      first.addRow(batch, row);
-    }
+    Previews previews = new Previews(run, new Fold(base).schemas(), rows);
+    return base.manifest().tables().stream()
+        .flatMap(table -> previews.of(base, table).stream())
+        .toList();
   }
 
   /** The script for an engine, by the first target's options if the job has a target. */

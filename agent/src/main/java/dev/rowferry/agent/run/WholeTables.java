@@ -14,6 +14,7 @@ import dev.rowferry.store.log.TableHeader;
 import dev.rowferry.store.row.Change;
 import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -80,6 +81,12 @@ final class WholeTables implements Target {
   @Override
   public Apply begin(@Nullable Position from, List<TargetPlan> plans) {
     List<TargetPlan> whole = plans.stream().filter(this::needsWhole).toList();
+    if (Files.exists(folder)) {
+      // Rows should not linger here once the job no longer needs them.
+      plans.stream()
+          .filter(plan -> !needsWhole(plan))
+          .forEach(plan -> copy(plan).keepOnly(List.of()));
+    }
     if (whole.isEmpty()) {
       return target.begin(from, plans);
     }

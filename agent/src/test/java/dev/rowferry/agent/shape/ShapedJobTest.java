@@ -144,6 +144,25 @@ class ShapedJobTest {
   }
 
   @Test
+  void aPreviewShowsWhatEachTargetWouldGet() {
+    String job =
+        "source: {connection: from, tables: {t: {filter: id > 2}}}\ntargets: [{connection: to, select: n, filter: state = 'TX'}, {connection: to, into: u, limit: 1}]";
+    assertThat(
+            ferry.engine().inspect(ferry.job(job)).preview(2).stream()
+                .map(preview -> Tables.lines(preview.rows())))
+        .containsExactly(List.of("50"), List.of("3|CA|30"));
+    assertThat(
+            Tables.lines(
+                ferry
+                    .engine()
+                    .inspect(ferry.job(job.replaceFirst("\\[.*", "to")))
+                    .preview(2)
+                    .get(0)
+                    .rows()))
+        .containsExactly("3|CA|30", "4|CA|40");
+  }
+
+  @Test
   void aWriterMayNameAColumnThatOnlyALaterLogHas() {
     Sides.defineDrop(ferry);
     ferry.run(Sides.READER);

@@ -28,6 +28,7 @@ final class Cases {
 
     // Shaping, subsets and masks
     cases.put("subset", new SubsetCase());
+    cases.put("masks", new ShapeCase());
 
     // Files and verification
 

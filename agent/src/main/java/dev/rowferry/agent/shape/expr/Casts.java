@@ -1,9 +1,9 @@
 package dev.rowferry.agent.shape.expr;
 
-import dev.rowferry.agent.shape.Utf8;
-import dev.rowferry.store.row.BadValue;
-import dev.rowferry.store.row.Bytes;
-import dev.rowferry.store.row.ColumnVector;
+import dev.rowferry.agent.convert.BadRow;
+import dev.rowferry.agent.convert.Conversion;
+import dev.rowferry.agent.dialect.Limits;
+import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.LogicalType.Kind;
 import dev.rowferry.store.row.Temporals;
@@ -12,9 +12,9 @@ import dev.rowferry.store.row.ValueText;
 import dev.rowferry.store.row.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
-import java.util.function.Supplier;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -94,7 +94,7 @@ final class Casts {
       LogicalType plain = LogicalType.text(from.size());
       return cast(Term.strict(plain, TextFunctions::trimPadding, term).oneToOneWith(term), to);
     }
-    Term cast = Term.strictPerBatch(to, kernels(from, to), term);
+    Term cast = convert(term, to);
     return keepsApart(from, to) ? cast.oneToOneWith(term) : cast;
   }
 
@@ -120,28 +120,38 @@ final class Casts {
             && to.kind() == Kind.INTEGER);
   }
 
-  private static Supplier<Kernel> kernels(LogicalType from, LogicalType to) {
+  private static Term convert(Term term, LogicalType to) {
+    LogicalType from = term.type();
     Types.Family source = Types.family(from);
     Types.Family target = Types.family(to);
-    Kernel direct = null;
     if (source == Types.Family.NUMBER && target == Types.Family.NUMBER) {
-      direct = betweenNumbers(from, to);
+      return Term.strict(to, betweenNumbers(from, to), term);
     } else if (from.kind() == Kind.BOOLEAN && to.kind() == Kind.INTEGER) {
-      direct = (args, out) -> args.copy(0, out);
+      return Term.strict(to, (args, out) -> args.copy(0, out), term);
     } else if (from.kind() == Kind.INTEGER && to.kind() == Kind.BOOLEAN) {
-      direct = (args, out) -> out.addLong(args.getLong(0) == 0 ? 0 : 1);
+      return Term.strict(to, (args, out) -> out.addLong(args.getLong(0) == 0 ? 0 : 1), term);
     } else if (source == Types.Family.MOMENT
-        && from.isLong()
-        && to.isLong()
-        && to.kind() != Kind.BOOLEAN
-        && target != Types.Family.NUMBER) {
-      direct = betweenMoments(from, to);
-    } else if (source != target && source != Types.Family.TEXT && target != Types.Family.TEXT) {
+        && (target == source || target == Types.Family.CLOCK)) {
+      if (!from.isLong()) {
+        return convert(exactly(term, LogicalType.temporal(Kind.INSTANT, from.scale())), to);
+      }
+      LogicalType cut = new LogicalType(to.kind(), 0, to.kind() == Kind.DATE ? 0 : from.scale());
+      Term moment = Term.strict(cut, betweenMoments(from, cut), term);
+      return holdsAlike(cut, to) ? moment.relabelled(to) : exactly(moment, to);
+    } else if (source == Types.Family.TEXT && target != source) {
+      Term trimmed = TextFunctions.trim(TextFunctions.Ends.BOTH, List.of(term));
+      // Text is rounded to the nearest float, as a number is.
+      return Types.isFloat(to)
+          ? Term.strict(
+              to,
+              (args, out) -> ValueParser.add(out, args.array(0), args.start(0), args.end(0)),
+              trimmed)
+          : exactly(trimmed, to);
+    } else if (source != target && target != Types.Family.TEXT) {
       throw new Refusal(
           from + " cannot be cast to " + to, "Cast it to text first, if that is meant");
     }
-    Kernel kernel = direct;
-    return kernel != null ? () -> kernel : () -> throughText(from, to);
+    return exactly(term, to);
   }
 
   private static Kernel betweenNumbers(LogicalType from, LogicalType to) {
@@ -208,52 +218,22 @@ final class Casts {
       } else {
         out.addLong(
             Types.family(to) == Types.Family.CLOCK ? Temporals.ticksOf(timestamp) : timestamp);
-        checkFit(out);
       }
     };
   }
 
-  private static Kernel throughText(LogicalType from, LogicalType to) {
-    Bytes text = new Bytes(64);
-    boolean stripped = from.isText() && !to.isText();
-    return (args, out) -> {
-      text.setLength(0);
-      ValueText.write(args.vector(0), args.row(0), text);
-      int start = 0;
-      int end = text.length();
-      while (stripped && start < end && text.array()[start] == ' ') {
-        start++;
-      }
-      while (stripped && start < end && text.array()[end - 1] == ' ') {
-        end--;
-      }
-      ValueParser.add(out, text.array(), start, end);
-      checkFit(out);
-    };
-  }
-
-  /** Checks what the parser leaves open about the last value: its length, or its digits. */
-  private static void checkFit(ColumnVector out) {
-    LogicalType type = out.type();
-    int row = out.size() - 1;
-    switch (Types.family(type)) {
-      case TEXT, BINARY -> {
-        if (type.size() != LogicalType.UNBOUNDED
-            && out.length(row) > type.size()
-            && (type.isBinary()
-                || Utf8.count(out.array(), out.offset(row), out.offset(row + 1)) > type.size())) {
-          throw new BadValue("is too long for " + type);
-        }
-      }
-      case MOMENT, CLOCK -> {
-        long value = out.getLong(row);
-        if (type.kind() != Kind.DATE
-            && !Temporals.isInfinite(value)
-            && value % Temporals.ticksPerDigit(type.scale()) != 0) {
-          throw new BadValue("has more digits after the second than " + type);
-        }
-      }
-      case NUMBER, BOOLEAN, UUID -> {}
-    }
+  /** The conversion that targets make, which changes no value. */
+  private static Term exactly(Term term, LogicalType to) {
+    Conversion conversion =
+        new Conversion(new Column("", to), Limits.holding(Limits.Oddity.values()), Set.of());
+    Term.Evaluator evaluator =
+        rows -> {
+          try {
+            return conversion.apply(term.evaluate(rows));
+          } catch (BadRow e) {
+            throw new RowFault(rows.inBatch(e.row()), e.reason());
+          }
+        };
+    return Term.of(to, evaluator, List.of(term)).nullableIf(term.nullable());
   }
 }

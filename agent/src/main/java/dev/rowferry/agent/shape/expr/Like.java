@@ -1,8 +1,8 @@
 package dev.rowferry.agent.shape.expr;
 
-import dev.rowferry.agent.shape.Utf8;
 import dev.rowferry.store.row.BadValue;
 import dev.rowferry.store.row.LogicalType;
+import dev.rowferry.store.row.Utf8;
 
 /** LIKE, matched on UTF-8 in place. Its time is at worst the text's length times the pattern's. */
 final class Like {

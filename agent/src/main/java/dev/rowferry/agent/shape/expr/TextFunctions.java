@@ -1,10 +1,10 @@
 package dev.rowferry.agent.shape.expr;
 
-import dev.rowferry.agent.shape.Utf8;
 import dev.rowferry.store.row.BadValue;
 import dev.rowferry.store.row.Bytes;
 import dev.rowferry.store.row.ColumnVector;
 import dev.rowferry.store.row.LogicalType;
+import dev.rowferry.store.row.Utf8;
 import dev.rowferry.store.row.ValueText;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -117,7 +117,7 @@ final class TextFunctions {
             start += Utf8.width(array[start]);
           }
           for (int at = end - 1; ends != Ends.LEADING && at >= start; at--) {
-            if (array[at] >= -64) {
+            if (!Utf8.isContinuation(array[at])) {
               if (!isListed(args, at)) {
                 break;
               }

@@ -1,8 +1,8 @@
 package dev.rowferry.agent.shape.mask;
 
-import dev.rowferry.agent.shape.Utf8;
 import dev.rowferry.store.row.Bytes;
 import dev.rowferry.store.row.ColumnVector;
+import dev.rowferry.store.row.Utf8;
 
 /**
  * Permutes all letters and digits of a text together, each within its own alphabet. Case is put

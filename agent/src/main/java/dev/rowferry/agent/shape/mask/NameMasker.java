@@ -2,10 +2,10 @@ package dev.rowferry.agent.shape.mask;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.rowferry.agent.shape.Utf8;
 import dev.rowferry.store.row.Bytes;
 import dev.rowferry.store.row.ColumnVector;
 import dev.rowferry.store.row.LogicalType;
+import dev.rowferry.store.row.Utf8;
 import java.util.Arrays;
 
 /** Replaces each word with a name from a list, and cuts the whole to the column's length. */

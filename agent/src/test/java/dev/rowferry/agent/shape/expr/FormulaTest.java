@@ -9,6 +9,7 @@ import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.job.Expression;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.LogicalType;
+import dev.rowferry.store.row.LogicalType.Kind;
 import dev.rowferry.store.row.RowBatch;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -143,9 +144,23 @@ class FormulaTest {
     assertThatThrownBy(() -> evaluate("CAST(x AS decimal(6,2))", LogicalType.TEXT, "1.005"))
         .hasMessageContaining("more digits");
     assertThatThrownBy(() -> evaluate("CAST(x AS varchar(2))", LogicalType.TEXT, "abc"))
-        .hasMessageContaining("too long");
+        .hasMessageContaining("longer than 2");
     assertThatThrownBy(() -> evaluate("to_date(x, 'DD.MM.YYYY')", LogicalType.TEXT, "30.02.2024"))
         .hasMessageContaining("not a date");
+  }
+
+  @Test
+  void takesMomentsWithOffsetsInUtc() {
+    LogicalType type = LogicalType.temporal(Kind.OFFSET_TIMESTAMP, 7);
+    assertThat(
+            evaluate(
+                "concat_ws(' ', date(x), hour(x), x = '2024-03-09 21:00Z')",
+                type,
+                "2024-03-10 02:30:00+05:30"))
+        .containsExactly("2024-03-09 21 true");
+    assertThatThrownBy(
+            () -> evaluate("CAST(x AS timestamp(0))", type, "2024-03-10 02:30:00.5+00:00"))
+        .hasMessageContaining("more precise");
   }
 
   @Test
