@@ -26,6 +26,7 @@ final class Commands {
     commands.add(SchemaCommand.class);
     commands.add(PreviewCommand.class);
     commands.add(DdlCommand.class);
+    commands.add(WatermarkCommand.class);
 
     // Checking targets
 

@@ -1,5 +1,7 @@
 package dev.rowferry.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rowferry.agent.apply.Script;
 import dev.rowferry.agent.run.Engine;
 import dev.rowferry.agent.run.Inspection;
@@ -25,9 +27,13 @@ final class DdlCommand extends JobCommand {
       description = "Write it for this engine, without asking a target.")
   @Nullable String dialect;
 
+  @Option(names = "--source", description = "Print what a DBA must run to turn `capture` on.")
+  boolean source;
+
   @Override
   ExitCode run(Job job, Engine engine) {
-    Map<String, List<String>> scripts = scripts(engine.inspect(job));
+    Map<String, List<String>> scripts =
+        source ? sourceScript(job, engine) : scripts(engine.inspect(job));
     if (json.wanted) {
       List<Map<String, Object>> listed =
           scripts.entrySet().stream()
@@ -41,12 +47,30 @@ final class DdlCommand extends JobCommand {
           if (scripts.size() > 1) {
             out().println("-- " + Table.printable(name));
           }
-          statements.forEach(statement -> out().println(statement + ";"));
+          statements.forEach(sql -> out().println(isComment(sql) ? sql : sql + ";"));
           if (execute) {
             err().println("Statements run on %s: %d.".formatted(name, statements.size()));
           }
         });
     return ExitCode.DONE;
+  }
+
+  private static boolean isComment(String statement) {
+    return statement.lines().allMatch(line -> line.startsWith("--"));
+  }
+
+  private Map<String, List<String>> sourceScript(Job job, Engine engine) {
+    if (execute || recreate || dialect != null) {
+      throw new InvalidInput(
+          "--source only prints, since Rowferry changes nothing at a source",
+          "Leave the other options out, and give the script to a DBA");
+    }
+    List<String> script = engine.inspect(job).sourceScript();
+    return Map.of(
+        requireNonNull(job.source()).connection(),
+        script.isEmpty()
+            ? List.of("-- No table of this job follows a log of its source.")
+            : script);
   }
 
   private Map<String, List<String>> scripts(Inspection job) {

@@ -51,7 +51,7 @@ public final class Diff implements AutoCloseable {
     this.out = out;
     key = schema.keyIndexes();
     allNew = state.rows() == 0;
-    known = new KnownRows(state, coverage == Coverage.ALL ? state.rows() : 0);
+    known = KnownRows.ofRows(state, coverage == Coverage.ALL ? state.rows() : 0);
     sorter = new EntrySorter(scratch);
     doubtful = new Spool(scratch);
     setAside = new BatchBuilder(schema.types(), doubtful::add);
@@ -63,7 +63,7 @@ public final class Diff implements AutoCloseable {
 
   /** The stamps, one to a row, are kept beside the rows' hashes but publish nothing. */
   public void add(RowBatch rows, long @Nullable [] stamps) {
-    refuseNullKeys(rows);
+    refuseNullKeys(schema, rows);
     hasher.encodeKeys(rows, key);
     long[] hashes = hasher.hashRows(rows);
     long[] stamped = stamps == null ? new long[hashes.length] : stamps;
@@ -111,8 +111,8 @@ public final class Diff implements AutoCloseable {
     }
   }
 
-  private void refuseNullKeys(RowBatch rows) {
-    for (int index : key) {
+  static void refuseNullKeys(TableSchema schema, RowBatch rows) {
+    for (int index : schema.keyIndexes()) {
       ColumnVector column = rows.column(index);
       for (int row = 0; row < column.size(); row++) {
         if (column.isNull(row)) {

@@ -16,6 +16,10 @@ final class KnownRows implements AutoCloseable {
   private static final Semaphore MEMORY =
       new Semaphore((int) Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 1024 * 3 / 8));
 
+  private interface Hash {
+    long of(Entries entries, int index);
+  }
+
   private final int kilobytes;
   private final long[] hashes;
   private final int[] starts;
@@ -25,7 +29,16 @@ final class KnownRows implements AutoCloseable {
   private int chunks;
   private int size;
 
-  KnownRows(TableState state, long wantedRows) {
+  static KnownRows ofRows(TableState state, long wantedRows) {
+    return new KnownRows(state, wantedRows, Entries::rowHash);
+  }
+
+  /** Knows each row by its key's hash in place of its own, and so by key and stamp alone. */
+  static KnownRows ofStamps(TableState state) {
+    return new KnownRows(state, state.rows(), Entries::keyHash);
+  }
+
+  private KnownRows(TableState state, long wantedRows, Hash hash) {
     kilobytes = take((int) Math.min(Integer.MAX_VALUE, wantedRows * BYTES_PER_ROW / 1024 + 1));
     hashes = new long[(int) Math.min(wantedRows, ((long) kilobytes << 10) / BYTES_PER_ROW)];
     // Four to eight rows to a slot: one or two cache lines.
@@ -36,7 +49,7 @@ final class KnownRows implements AutoCloseable {
     chunkStarts = new int[state.chunkCount() + 1];
     boolean loaded = false;
     try {
-      load(state);
+      load(state, hash);
       loaded = true;
     } finally {
       if (!loaded) {
@@ -53,7 +66,7 @@ final class KnownRows implements AutoCloseable {
     }
   }
 
-  private void load(TableState state) {
+  private void load(TableState state, Hash hash) {
     Entries chunk = new Entries();
     while (chunks < state.chunkCount() && size < hashes.length) {
       state.read(chunks, chunk);
@@ -65,7 +78,7 @@ final class KnownRows implements AutoCloseable {
         if (slot + 1 < starts.length) {
           starts[(int) slot + 1]++;
         }
-        hashes[size++] = combine(chunk.rowHash(i), chunk.stamp(i));
+        hashes[size++] = combine(hash.of(chunk, i), chunk.stamp(i));
       }
       chunkStarts[++chunks] = size;
     }

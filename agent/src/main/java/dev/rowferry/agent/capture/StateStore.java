@@ -85,15 +85,19 @@ public final class StateStore implements AutoCloseable {
     }
     position = found == 0 ? null : head;
     generation = found + 1;
+    readTables();
+  }
+
+  private void readTables() {
     Map<Long, Map<String, String>> notes = new HashMap<>();
     query(
-        "SELECT id, name, value FROM note",
+        "SELECT id, name, value FROM note ORDER BY generation",
         row ->
             notes
                 .computeIfAbsent(row.getLong(1), id -> new HashMap<>())
                 .put(row.getString(2), row.getString(3)));
     query(
-        "SELECT name, id, layout, row_count FROM table_state",
+        "SELECT name, id, layout, row_count FROM table_state ORDER BY generation",
         row ->
             saved.put(
                 row.getString(1),
@@ -131,6 +135,19 @@ public final class StateStore implements AutoCloseable {
         new TableState(this, ++lastId, TableState.layout(schema), 0, new HashMap<>());
     used.put(Fingerprint.of(schema.name()), state);
     return state;
+  }
+
+  /** Takes up the last generation without settling anything, to look at it. */
+  public void browse() {
+    readTables();
+  }
+
+  void dropNote(TableName table, String note) {
+    update(
+        "DELETE FROM note WHERE name = ? AND id IN (SELECT id FROM table_state WHERE name = ?)",
+        note,
+        Fingerprint.of(table));
+    commit();
   }
 
   /** Whether a table that was published has not been asked for in this run. */

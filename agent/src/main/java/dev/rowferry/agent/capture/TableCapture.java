@@ -2,9 +2,13 @@ package dev.rowferry.agent.capture;
 
 import dev.rowferry.agent.dialect.Sessions;
 import dev.rowferry.agent.plan.TablePlan;
+import dev.rowferry.agent.read.QueryRows;
 import dev.rowferry.agent.read.RowSource;
 import dev.rowferry.agent.read.SourceSnapshot;
+import dev.rowferry.agent.shape.BadRows;
 import dev.rowferry.agent.shape.RowStream;
+import dev.rowferry.agent.shape.Shape;
+import dev.rowferry.agent.shape.document.Unfolding;
 import dev.rowferry.agent.work.Pipe;
 import dev.rowferry.agent.work.Progress;
 import dev.rowferry.agent.work.Spool;
@@ -14,11 +18,14 @@ import dev.rowferry.store.row.Change;
 import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableSchema;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what changed in one table: reads it, and passes its rows through the diff. */
 public final class TableCapture {
@@ -36,11 +43,15 @@ public final class TableCapture {
 
   private final TablePlan plan;
   private final SourceSnapshot source;
+  private final SourceLogs logs;
   private final Path scratch;
   private final Progress progress;
+  private @Nullable Increment increment;
   private long deleted;
 
-  public TableCapture(TablePlan plan, SourceSnapshot source, Path scratch, Progress progress) {
+  public TableCapture(
+      TablePlan plan, SourceSnapshot source, SourceLogs logs, Path scratch, Progress progress) {
+    this.logs = logs;
     this.plan = plan;
     this.source = source;
     this.scratch = scratch;
@@ -57,12 +68,22 @@ public final class TableCapture {
             : store.carryOn(schema);
     TableState state = known.orElseGet(() -> store.startAgain(schema));
     Content content = known.isPresent() ? Content.DELTA : Content.SNAPSHOT;
+    if (rows() instanceof QueryRows rows && rows.parameters() != null) {
+      increment = new Increment(plan, rows, state, logs, progress);
+    } else {
+      Increment.forget(state);
+    }
+    Optional<Wanted> keys = increment == null ? Optional.empty() : increment.wanted(scratch);
     if (schema.key().isEmpty()) {
       keyless(state, content, output);
-    } else if (content == Content.DELTA && source.isolation() == Sessions.Isolation.COMMITTED) {
-      compareAndConfirm(state, counting(output.open(content)));
     } else {
-      compare(state, counting(output.open(content)));
+      BiConsumer<Change, RowBatch> out = counting(output.open(content));
+      if (keys.isEmpty() || !compareKeys(state, keys.get(), out)) {
+        compareAll(state, content, out);
+      }
+    }
+    if (increment != null) {
+      increment.end();
     }
     // Of a snapshot, only the net loss is known here. Writers count exactly.
     return new Deletes(plan.partial() ? deleted : Math.max(deleted, before - rows(state)), before);
@@ -80,12 +101,85 @@ public final class TableCapture {
     };
   }
 
+  private void compareAll(TableState state, Content content, BiConsumer<Change, RowBatch> out) {
+    if (plan.options().changes() != null) {
+      RowStream records = new ChangeRecords(plan, state, scratch, out);
+      Unfolding unfolding = plan.unfolding();
+      read(this::scan, unfolding == null ? records : unfolding.open(records).followedBy(records));
+    } else if (content == Content.DELTA
+        && !plan.partial()
+        && source.isolation() == Sessions.Isolation.COMMITTED) {
+      compareAndConfirm(state, out);
+    } else {
+      compare(state, out);
+    }
+  }
+
   private void compare(TableState state, BiConsumer<Change, RowBatch> out) {
     Coverage coverage = plan.partial() ? Coverage.SOME : Coverage.ALL;
     try (Diff diff = new Diff(plan.schema(), state, coverage, scratch, out)) {
-      read(rows()::scan, diff::add);
+      read(this::scan, into(diff));
       diff.finish();
     }
+  }
+
+  /** Returns false, with nothing handed on, if the source did not find rows that it has. */
+  private boolean compareKeys(TableState state, Wanted wanted, BiConsumer<Change, RowBatch> out) {
+    int count = wanted.keys().size();
+    // Against an empty state, rows would be handed on before they were all known to be found.
+    if (count == 0 || state.rows() == 0) {
+      return count == 0;
+    }
+    RowBatch keys = wanted.keys().batch(0, count);
+    int[] key = plan.source().keyIndexes();
+    BitSet found = new BitSet(count + 1);
+    try (Diff diff = new Diff(plan.schema(), state, Coverage.SOME, scratch, out)) {
+      read(
+          sink ->
+              rows()
+                  .read(
+                      keys,
+                      sink.andThen(
+                          batch ->
+                              IntStream.range(0, batch.size())
+                                  .forEach(
+                                      row ->
+                                          found.set(wanted.keys().indexOf(batch, key, row) + 1)))),
+          into(diff));
+      found.clear(0);
+      if (found.cardinality() < wanted.present()) {
+        return false;
+      }
+      if (plan.options().deletes()) {
+        diff.asked(keys);
+      }
+      diff.finish();
+    }
+    return true;
+  }
+
+  /** Shapes rows on their way into a diff. */
+  private RowStream into(Diff diff) {
+    Shape shape = plan.shape();
+    Increment stamper = increment;
+    if (stamper != null && stamper.keepsStamps()) {
+      return RowStream.of(
+          read ->
+              shape.apply(read, BadRows.STOP, rows -> diff.add(rows, stamper.stamps(read, rows))));
+    }
+    // Absence from a partial read means nothing, so a row that fails the filter must be named.
+    if (plan.partial() && plan.options().deletes() && plan.unfolding() == null) {
+      BiConsumer<Change, RowBatch> sink =
+          (change, rows) -> {
+            if (change == Change.UPSERT) {
+              diff.add(rows);
+            } else {
+              diff.asked(rows);
+            }
+          };
+      return RowStream.of(read -> shape.applyToDelta(Change.UPSERT, read, BadRows.STOP, sink));
+    }
+    return plan.open(scratch, diff::add);
   }
 
   /** Without a snapshot a scan can miss a row that moves, so each that seems gone is asked for. */
@@ -101,11 +195,11 @@ public final class TableCapture {
             }
           });
       try (Diff diff = new Diff(plan.schema(), state, Coverage.SOME, scratch, net::add)) {
-        if (plan.readsByKey()) {
-          read(sink -> missed.replay(keys -> rows().read(keys, sink)), diff::add);
+        if (plan.readsByKey() && rows().findsByKey()) {
+          read(sink -> missed.replay(keys -> rows().read(keys, sink)), into(diff));
         } else if (!missed.isEmpty()) {
           // These keys mean nothing to the source, so the second look is at every row.
-          read(rows()::scan, diff::add);
+          read(this::scan, into(diff));
         }
         diff.finish();
       }
@@ -120,12 +214,14 @@ public final class TableCapture {
     try (Spool spool = new Spool(scratch)) {
       Consumer<RowBatch> sink = content == Content.SNAPSHOT ? snapshot(output) : spool::add;
       read(
-          rows()::scan,
-          batch -> {
-            sumAndCount[0] += LongStream.of(hasher.hashRows(batch)).sum();
-            sumAndCount[1] += batch.size();
-            sink.accept(batch);
-          });
+          this::scan,
+          plan.open(
+              scratch,
+              batch -> {
+                sumAndCount[0] += LongStream.of(hasher.hashRows(batch)).sum();
+                sumAndCount[1] += batch.size();
+                sink.accept(batch);
+              }));
       Map<String, String> now =
           Map.of(CONTENT, Long.toHexString(sumAndCount[0]), ROWS, Long.toString(sumAndCount[1]));
       if (content == Content.DELTA && state.notes().entrySet().containsAll(now.entrySet())) {
@@ -146,17 +242,28 @@ public final class TableCapture {
     return source.rows(plan.name());
   }
 
-  /** Runs a read on this thread, and shapes its batches for the sink on another. */
-  private void read(Consumer<Consumer<RowBatch>> read, Consumer<RowBatch> sink) {
-    try (RowStream shaped = plan.open(scratch, sink);
+  private void scan(Consumer<RowBatch> sink) {
+    if (increment == null) {
+      rows().scan(sink);
+    } else {
+      increment.scan(sink);
+    }
+  }
+
+  /** Runs a read on this thread, and hands its batches to the stream on another. */
+  private void read(Consumer<Consumer<RowBatch>> read, RowStream stream) {
+    try (stream;
         Pipe pipe = new Pipe("diff")) {
       read.accept(
           batch -> {
             progress.read(plan.name(), batch.size());
-            pipe.put(() -> shaped.accept(batch));
+            if (increment != null) {
+              increment.see(batch);
+            }
+            pipe.put(() -> stream.accept(batch));
           });
       pipe.drain();
-      shaped.finish();
+      stream.finish();
     }
   }
 }

@@ -100,6 +100,11 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  /** Makes later work use new sessions, since a server gives some grants only to those. */
+  public void reconnect() {
+    pool.getHikariPoolMXBean().softEvictConnections();
+  }
+
   public SqlFault classify(SQLException error) {
     return dialect.sessions().classify(error);
   }

@@ -1,14 +1,19 @@
 package dev.rowferry.agent.dialect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rowferry.agent.capture.ChangedKeys;
 import dev.rowferry.proto.job.Capture;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.LogicalType.Kind;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -25,12 +30,24 @@ public interface Increments {
 
   /** The server's time, with the offset of the zone that the session's queries run in. */
   default OffsetDateTime now(Connection connection) throws SQLException {
-    return Jdbc.query(
-            connection,
-            "SELECT CURRENT_TIMESTAMP",
-            List.of(),
-            row -> row.getObject(1, OffsetDateTime.class))
-        .get(0);
+    SQLException refused = null;
+    for (String query : List.of("SELECT %s", "SELECT %s FROM DUAL", "VALUES %s")) {
+      try {
+        return Jdbc.query(
+                connection, query.formatted("CURRENT_TIMESTAMP"), List.of(), Increments::time)
+            .get(0);
+      } catch (SQLException e) {
+        // Engines differ in how a value is selected from no table.
+        refused = e;
+      }
+    }
+    throw requireNonNull(refused);
+  }
+
+  private static OffsetDateTime time(ResultSet row) throws SQLException {
+    return row.getMetaData().getColumnType(1) == Types.TIMESTAMP
+        ? row.getTimestamp(1).toLocalDateTime().atOffset(ZoneOffset.UTC)
+        : row.getObject(1, OffsetDateTime.class);
   }
 
   /** The type to bind the server's time as, where no column says. */
@@ -46,6 +63,21 @@ public interface Increments {
   /** A value to compare a column with, such that no later value of the column is below it. */
   default Sql lowerBound(Sql.Value value) {
     return Sql.builder().add(value).build();
+  }
+
+  /** All this as it is for a query that calls a procedure, whose arguments have types. */
+  default Increments forCall(Connection connection, String call) throws SQLException {
+    return this;
+  }
+
+  /** The same as an argument in a procedure's call. */
+  default Sql argument(Sql.Value value) {
+    return lowerBound(value);
+  }
+
+  /** A column as a procedure gives it, where no select list can be put around it. */
+  default Column fromCall(Column column) {
+    return column;
   }
 
   /** Whether {@link Statements#keyIn} finds every value of such a column again. */

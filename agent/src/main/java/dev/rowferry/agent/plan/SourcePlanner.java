@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,17 +118,23 @@ public final class SourcePlanner {
 
   /** The plans of all of a job's tables, whose rows are read as these schemas say. */
   public static List<TablePlan> plan(
-      Map<TableSchema, SourceTable> tables, Map<TableName, Unfolding> documents, Shapes masking) {
+      Map<TableSchema, SourceTable> tables,
+      Predicate<TableName> usesRunParameters,
+      Map<TableName, Unfolding> documents,
+      Shapes masking) {
     Iterator<Shape> shapes = shapes(tables, documents, masking).iterator();
     List<TablePlan> plans = new ArrayList<>();
     tables.forEach(
         (source, options) -> {
           Shape shape = shapes.next();
-          boolean partial = !options.deletes();
+          boolean partial =
+              !options.deletes()
+                  || options.changes() != null
+                  || usesRunParameters.test(source.name());
           if (partial && shape.output().key().isEmpty()) {
             throw new InvalidInput(
                 "The table " + source.name() + " has no key, so its rows cannot be kept as they go",
-                "Name its `key`, or take out `deletes: false`");
+                "Name its `key`: run parameters, `changes` and `deletes: false` all need one");
           }
           plans.add(new TablePlan(options, source, documents.get(source.name()), shape, partial));
         });

@@ -1,10 +1,8 @@
 package dev.rowferry.agent.plan;
 
 import dev.rowferry.proto.failure.InvalidInput;
-import dev.rowferry.proto.job.Capture;
 import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.Operation;
-import dev.rowferry.proto.job.SourceTable;
 import dev.rowferry.proto.job.TargetOptions;
 import dev.rowferry.proto.job.TargetSpec;
 
@@ -13,20 +11,10 @@ public final class Unbuilt {
   private Unbuilt() {}
 
   public static void refuse(Job job) {
-    if (job.source() != null) {
-      job.source().tables().forEach(Unbuilt::refuse);
-    }
     for (TargetSpec target : job.targets()) {
       refuse(target.defaults());
       target.tables().forEach(table -> refuse(table.options()));
     }
-  }
-
-  private static void refuse(SourceTable table) {
-
-    refuse("capture", table.capture() != Capture.DIFF && table.capture() != Capture.SNAPSHOT);
-    refuse("watermark", table.watermark() != null);
-    refuse("changes", table.changes() != null);
   }
 
   private static void refuse(TargetOptions table) {

@@ -2,10 +2,14 @@ package dev.rowferry.agent.read;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rowferry.agent.capture.QueryForm;
+import dev.rowferry.agent.capture.RunParameters;
 import dev.rowferry.agent.connect.Database;
+import dev.rowferry.agent.dialect.BulkReader;
 import dev.rowferry.agent.dialect.Catalog;
 import dev.rowferry.agent.dialect.CatalogTable;
 import dev.rowferry.agent.dialect.ForeignKey;
+import dev.rowferry.agent.dialect.Increments;
 import dev.rowferry.agent.dialect.Jdbc;
 import dev.rowferry.agent.dialect.Sessions;
 import dev.rowferry.agent.dialect.Sql;
@@ -24,6 +28,7 @@ import dev.rowferry.store.row.TableName;
 import dev.rowferry.store.row.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -44,11 +49,18 @@ public final class DatabaseSnapshot implements SourceSnapshot {
     List<Selection> of(Catalog catalog) throws SQLException;
   }
 
+  /** Work on the snapshot's own connection, while that commits by itself. */
+  public interface Preparation {
+    void run(Connection idle) throws SQLException;
+  }
+
   private final Database database;
   private final Connection connection;
   private final Sessions.Isolation isolation;
   private final Map<TableSchema, SourceTable> tables = new LinkedHashMap<>();
   private final Map<TableName, QueryRows> rows = new HashMap<>();
+  private List<TableName> whole = List.of();
+  private @Nullable OffsetDateTime startedAt;
   private boolean closed;
 
   private DatabaseSnapshot(Database database, Connection connection) throws SQLException {
@@ -85,7 +97,17 @@ public final class DatabaseSnapshot implements SourceSnapshot {
     List<Selection> selections = choice.of(catalog);
     List<TableName> names =
         selections.stream().map(Selection::table).filter(Objects::nonNull).toList();
-    hold(selections);
+    whole =
+        selections.stream()
+            .filter(s -> s.options().query() == null)
+            .map(s -> requireNonNull(s.table()))
+            .toList();
+    Increments increments = database.dialect().increments();
+    if (selections.stream().anyMatch(s -> RunParameters.areNeeded(s.options(), increments))) {
+      restart(idle -> startedAt = increments.now(idle));
+    } else {
+      hold();
+    }
     Map<TableName, CatalogTable> described = catalog.describe(names);
     Map<TableName, List<Reference>> references =
         catalog.foreignKeys(names).stream()
@@ -93,11 +115,13 @@ public final class DatabaseSnapshot implements SourceSnapshot {
                 Collectors.groupingBy(
                     ForeignKey::child,
                     Collectors.mapping(ForeignKey::reference, Collectors.toList())));
+    TableForm.Finder forms = new TableForm.Finder(catalog, described, increments);
     for (Selection selection : selections) {
       CatalogTable table = described.get(selection.table());
       Statements statements = database.dialect().statements();
       TableQuery query = TableQuery.of(selection, statements);
-      List<Column> columns = columns(selection, table, query);
+      RunParameters parameters = parameters(selection.options(), table);
+      List<Column> columns = columns(selection, table, query, parameters);
       List<Reference> referring = references.getOrDefault(selection.table(), List.of());
       if (table != null && !selection.options().join().isEmpty()) {
         Join join = Join.of(table, selection.options().join(), catalog, statements);
@@ -109,15 +133,39 @@ public final class DatabaseSnapshot implements SourceSnapshot {
       TableSchema schema =
           SourcePlanner.describe(selection, database.dialect().engine(), columns, table, referring);
       tables.put(schema, selection.options());
-      rows.put(schema.name(), new QueryRows(database, connection, schema, query));
+      rows.put(
+          schema.name(),
+          new QueryRows(
+              this, connection, schema, query, forms.of(selection, schema.key()), parameters));
     }
   }
 
+  private @Nullable RunParameters parameters(SourceTable options, @Nullable CatalogTable table)
+      throws SQLException {
+    Increments engine = database.dialect().increments();
+    if (!RunParameters.areNeeded(options, engine)) {
+      return null;
+    }
+    return new RunParameters(
+        options,
+        QueryForm.isCall(options, engine)
+            ? engine.forCall(connection, requireNonNull(options.query()))
+            : engine,
+        startedAt(),
+        table == null ? List.of() : table.columns());
+  }
+
   private List<Column> columns(
-      Selection selection, @Nullable CatalogTable table, TableQuery query) {
+      Selection selection,
+      @Nullable CatalogTable table,
+      TableQuery query,
+      @Nullable RunParameters parameters) {
     if (query.query() != null) {
       try {
-        return database.dialect().reader().describe(connection, query.query());
+        BulkReader reader = database.dialect().reader();
+        return parameters == null
+            ? reader.describe(connection, query.query())
+            : parameters.describe(reader, connection, query.query());
       } catch (SQLException e) {
         throw database.failure("run the query of " + selection.name(), e);
       }
@@ -130,12 +178,30 @@ public final class DatabaseSnapshot implements SourceSnapshot {
     return table.columns();
   }
 
-  private void hold(List<Selection> selections) {
-    List<TableName> whole =
-        selections.stream()
-            .filter(s -> s.options().query() == null)
-            .map(s -> requireNonNull(s.table()))
-            .toList();
+  /** Before any row is read, takes the snapshot anew after some work. Returns its connection. */
+  public Connection restart(Preparation preparation) {
+    try {
+      connection.rollback();
+      connection.setAutoCommit(true);
+      preparation.run(connection);
+      database.dialect().sessions().beginRead(connection);
+    } catch (SQLException e) {
+      throw database.failure("begin to read", e);
+    }
+    hold();
+    return connection;
+  }
+
+  public Database database() {
+    return database;
+  }
+
+  /** Just before the snapshot, on the source's clock. Only for tables with run parameters. */
+  public OffsetDateTime startedAt() {
+    return requireNonNull(startedAt);
+  }
+
+  private void hold() {
     try {
       Jdbc.execute(connection, database.dialect().statements().hold(whole));
     } catch (SQLException e) {

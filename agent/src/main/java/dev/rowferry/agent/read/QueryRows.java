@@ -1,7 +1,9 @@
 package dev.rowferry.agent.read;
 
+import dev.rowferry.agent.capture.RunParameters;
 import dev.rowferry.agent.connect.Database;
 import dev.rowferry.agent.dialect.BulkReader;
+import dev.rowferry.agent.dialect.Increments;
 import dev.rowferry.agent.dialect.Sql;
 import dev.rowferry.agent.dialect.Statements;
 import dev.rowferry.proto.failure.Failure;
@@ -12,47 +14,129 @@ import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a table or a query of a database. */
-final class QueryRows implements RowSource {
+public final class QueryRows implements RowSource {
+  private final DatabaseSnapshot snapshot;
   private final Database database;
   private final Connection connection;
   private final TableSchema schema;
   private final TableQuery query;
+  private final TableForm form;
+  private final @Nullable RunParameters parameters;
   private boolean cutShort;
 
-  QueryRows(Database database, Connection connection, TableSchema schema, TableQuery query) {
-    this.database = database;
+  QueryRows(
+      DatabaseSnapshot snapshot,
+      Connection connection,
+      TableSchema schema,
+      TableQuery query,
+      TableForm form,
+      @Nullable RunParameters parameters) {
+    this.snapshot = snapshot;
     this.connection = connection;
     this.schema = schema;
     this.query = query;
+    this.form = form;
+    this.parameters = parameters;
+    database = snapshot.database();
+  }
+
+  public DatabaseSnapshot snapshot() {
+    return snapshot;
+  }
+
+  public TableForm form() {
+    return form;
+  }
+
+  /** Null for a table that every run reads whole. */
+  public @Nullable RunParameters parameters() {
+    return parameters;
   }
 
   @Override
+  public boolean usesRunParameters() {
+    return parameters != null && parameters.areUsed();
+  }
+
+  /** Reads as a first run would. */
+  @Override
   public void scan(Consumer<RowBatch> sink) {
-    read(List.of(query.all(schema.columns())), sink);
+    scan(this::fromStart, sink);
+  }
+
+  /** Reads with the run parameters that {@code bind} puts into the statement. */
+  public void scan(UnaryOperator<Sql> bind, Consumer<RowBatch> sink) {
+    read(List.of(bind.apply(query.all(schema.columns()))), sink);
+  }
+
+  /** Reads only these columns. */
+  public void scan(List<Column> columns, Consumer<RowBatch> sink) {
+    TableSchema narrow =
+        new TableSchema(
+            schema.name(), schema.engine(), columns, schema.key(), List.of(), List.of());
+    read(narrow, List.of(query.select(columns, null)), sink);
+  }
+
+  /** Reads the rows in which the value's column is NULL, or at least that value. */
+  public void scanFrom(Sql.Value floor, Consumer<RowBatch> sink) {
+    String column = query.statements().quote(floor.column().name());
+    Sql condition =
+        increments().lowerBound(floor).between(column + " >= ", " OR " + column + " IS NULL");
+    read(List.of(query.select(schema.columns(), condition)), sink);
+  }
+
+  @Override
+  public boolean findsByKey() {
+    return form.takesCondition() && findableParts().length > 0;
+  }
+
+  private int[] findableParts() {
+    List<Column> key = schema.keyColumns();
+    return IntStream.range(0, key.size())
+        .filter(i -> increments().findsByValue(key.get(i)))
+        .toArray();
   }
 
   @Override
   public void read(RowBatch keys, Consumer<RowBatch> sink) {
-    List<Column> key = schema.keyColumns();
+    int[] parts = findableParts();
+    List<Column> columns = IntStream.of(parts).mapToObj(schema.keyColumns()::get).toList();
+    KeyLookup lookup = new KeyLookup(schema, parts, keys);
     Statements statements = query.statements();
-    int step = statements.keysAtOnce(key.size());
-    List<Sql> queries = new ArrayList<>();
-    for (int from = 0; from < keys.size(); from += step) {
-      Sql condition = statements.keyIn(key, keys, from, Math.min(keys.size(), from + step));
-      queries.add(query.select(schema.columns(), condition));
+    int step = statements.keysAtOnce(parts.length);
+    for (int first = 0; first < lookup.values().size(); first += step) {
+      int from = first;
+      int to = Math.min(lookup.values().size(), from + step);
+      Sql condition = statements.keyIn(columns, lookup.values().batch(from, to), 0, to - from);
+      read(
+          List.of(fromStart(query.select(schema.columns(), condition))),
+          rows -> sink.accept(lookup.fresh(rows, from, to)));
     }
-    read(queries, sink);
   }
 
   // A read that is cut short ruins the connection, so the server is asked for no more.
   @Override
   public void sample(int rows, Consumer<RowBatch> sink) {
-    read(List.of(query.first(schema.columns(), rows)), sink);
+    if (form.isCall()) {
+      RowSource.super.sample(rows, sink);
+    } else {
+      read(List.of(fromStart(query.first(schema.columns(), rows))), sink);
+    }
+  }
+
+  private Sql fromStart(Sql statement) {
+    return parameters == null ? statement : parameters.bindToStart(statement, schema.columns());
+  }
+
+  private Increments increments() {
+    return database.dialect().increments();
   }
 
   private void read(List<Sql> queries, Consumer<RowBatch> sink) {

@@ -14,6 +14,16 @@ public interface RowSource {
    */
   void read(RowBatch keys, Consumer<RowBatch> sink);
 
+  /** Whether {@link #read} can be used. */
+  default boolean findsByKey() {
+    return true;
+  }
+
+  /** Whether a run's scan leaves out rows that earlier runs have read. */
+  default boolean usesRunParameters() {
+    return false;
+  }
+
   /** Hands on at least this many rows if there are so many, and stops soon after. */
   default void sample(int rows, Consumer<RowBatch> sink) {
     long[] seen = {0};

@@ -3,6 +3,9 @@ package dev.rowferry.agent.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.rowferry.agent.apply.Script;
+import dev.rowferry.agent.capture.SavedWatermark;
+import dev.rowferry.agent.capture.SourceLogs;
+import dev.rowferry.agent.capture.StateStore;
 import dev.rowferry.agent.connect.Database;
 import dev.rowferry.agent.dialect.Access;
 import dev.rowferry.agent.dialect.Dialect;
@@ -23,6 +26,7 @@ import dev.rowferry.store.folder.Folders;
 import dev.rowferry.store.log.ChangeLog;
 import dev.rowferry.store.log.Feed;
 import dev.rowferry.store.row.RowBatch;
+import dev.rowferry.store.row.TableName;
 import dev.rowferry.store.row.TableSchema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a job would read and make, from the same plans that a run uses. */
@@ -102,6 +107,53 @@ public final class Inspection {
   private List<TargetPlan> plan(TargetSpec target, List<TableSchema> schemas) {
     TargetPlanner.checkNames(target, schemas);
     return run.plan(target, schemas);
+  }
+
+  /** What a DBA must run at the source for the job's `capture`. */
+  public List<String> sourceScript() {
+    try (SourceSnapshot source = openSource();
+        SourceLogs logs = new SourceLogs(run.progress())) {
+      logs.find(source, run.plan(source, null), null, run.job().name());
+      return logs.script();
+    }
+  }
+
+  public List<SavedWatermark> watermarks() {
+    return resetWatermarks(table -> false, table -> true);
+  }
+
+  /** Returns what they were. */
+  public List<SavedWatermark> resetWatermarks(Predicate<TableName> tables) {
+    return resetWatermarks(tables, tables);
+  }
+
+  private List<SavedWatermark> resetWatermarks(
+      Predicate<TableName> reset, Predicate<TableName> shown) {
+    try (SourceSnapshot source = openSource();
+        JobFolder folder =
+            JobFolder.lock(
+                run.home(),
+                run.job(),
+                run.job().publish() == null ? source.address() : ReaderJob.identity(run));
+        StateStore state = StateStore.open(folder.state())) {
+      state.browse();
+      List<SavedWatermark> saved =
+          source.tables().keySet().stream()
+              .map(TableSchema::name)
+              .filter(shown)
+              .flatMap(table -> SavedWatermark.of(state, table).stream())
+              .toList();
+      saved.stream().filter(mark -> reset.test(mark.table())).forEach(mark -> mark.reset(state));
+      return saved;
+    }
+  }
+
+  private SourceSnapshot openSource() {
+    if (run.job().source() == null) {
+      throw new InvalidInput(
+          "The job has no source", "Ask this of the reader that publishes its feed");
+    }
+    return run.openSource();
   }
 
   /** The tables as the next log would have them; for a writer, as the last one has. */

@@ -2,6 +2,7 @@ package dev.rowferry.agent.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rowferry.agent.capture.SourceLogs;
 import dev.rowferry.agent.capture.StateStore;
 import dev.rowferry.agent.capture.TableCapture;
 import dev.rowferry.agent.plan.DeleteGuard;
@@ -87,11 +88,20 @@ final class Reader implements AutoCloseable {
       SourceSnapshot source, List<TablePlan> plans, Set<TableName> snapshots, Listener listener) {
     long epoch = run.options().epoch() == 0 && head != null ? head.epoch() : run.options().epoch();
     Tally tally = new Tally();
-    try (LogDraft draft = feed.draft(head, epoch)) {
+    try (LogDraft draft = feed.draft(head, epoch);
+        SourceLogs logs = new SourceLogs(run.progress())) {
       try {
         Notes notes = new Notes(run, feed);
         Map<String, String> noted = notes.next(plans, source.address());
+        // Before targets begin: a new slot waits for every open transaction of its server.
+        logs.find(source, plans, state, run.job().name());
+        logs.check();
+        if (run.isDry()) {
+          logs.leaveUnread();
+        }
+        logs.collect();
         listener.begun();
+
         List<LogTable> tables = new ArrayList<>();
         for (TablePlan plan : plans) {
           boolean whole =
@@ -100,7 +110,13 @@ final class Reader implements AutoCloseable {
                   || run.options().has(Flag.RESYNC, plan.name());
           tables.add(
               capture(
-                  source, plan, whole ? Content.SNAPSHOT : Content.DELTA, draft, listener, tally));
+                  source,
+                  logs,
+                  plan,
+                  whole ? Content.SNAPSHOT : Content.DELTA,
+                  draft,
+                  listener,
+                  tally));
         }
         source.close();
         boolean changed =
@@ -109,6 +125,7 @@ final class Reader implements AutoCloseable {
                 || tables.stream().anyMatch(t -> isSnapshot(t) || !t.parts().isEmpty());
         if (!run.isDry()) {
           commit(draft, tables, noted, changed, listener);
+          logs.acknowledge();
         }
         return tally.report(head == null ? 0 : head.sequence(), changed && !run.isDry());
       } finally {
@@ -141,6 +158,7 @@ final class Reader implements AutoCloseable {
 
   private LogTable capture(
       SourceSnapshot source,
+      SourceLogs logs,
       TablePlan plan,
       Content wanted,
       LogDraft draft,
@@ -150,7 +168,7 @@ final class Reader implements AutoCloseable {
     Amount maxDeletes = plan.options().maxDeletes();
     AtomicReference<@Nullable TableDraft> opened = new AtomicReference<>();
     TableCapture.Deletes deletes =
-        new TableCapture(plan, source, folder.path(), run.progress())
+        new TableCapture(plan, source, logs, folder.path(), run.progress())
             .run(
                 state,
                 wanted,

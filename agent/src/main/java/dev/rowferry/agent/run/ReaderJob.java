@@ -23,8 +23,7 @@ final class ReaderJob {
     Publish publish = requireNonNull(run.job().publish());
     run.connections().writable(publish.drop());
     FolderSpec drop = run.connections().folder(publish.drop());
-    try (JobFolder folder =
-            JobFolder.lock(run.home(), run.job(), drop.address() + "/" + publish.feed());
+    try (JobFolder folder = JobFolder.lock(run.home(), run.job(), identity(run));
         Folder files = Folders.open(drop);
         SourceSnapshot source = run.openSource()) {
       Feed feed = run.feed(files, drop, publish.feed());
@@ -62,5 +61,11 @@ final class ReaderJob {
         run.progress().notice("Pruned " + feed + " up to log " + through);
       }
     }
+  }
+
+  /** What tells this job's folder from those of others with its name. */
+  static String identity(Run run) {
+    Publish publish = requireNonNull(run.job().publish());
+    return run.connections().folder(publish.drop()).address() + "/" + publish.feed();
   }
 }

@@ -74,6 +74,7 @@ record Run(
   List<TablePlan> plan(SourceSnapshot source, @Nullable Feed feed) {
     return SourcePlanner.plan(
         source.tables(),
+        table -> source.rows(table).usesRunParameters(),
         new Notes(this, feed).surveyDocuments(source),
         new Shapes(() -> maskSecret(null)).alsoFollow(source.undeclaredReferences()));
   }

@@ -4,6 +4,7 @@ import dev.rowferry.agent.capture.ChangedKeys;
 import dev.rowferry.agent.dialect.Increments;
 import dev.rowferry.agent.dialect.Jdbc;
 import dev.rowferry.agent.dialect.Sql;
+import dev.rowferry.agent.dialect.SqlTokens;
 import dev.rowferry.agent.dialect.SqlTokens.Syntax;
 import dev.rowferry.proto.job.Capture;
 import dev.rowferry.store.row.Column;
@@ -17,6 +18,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,8 +37,28 @@ final class MysqlIncrements implements Increments {
 
   private final Flavor flavor;
 
+  private final LocalDate firstDay;
+
   MysqlIncrements(Flavor flavor) {
+    this(flavor, LocalDate.of(1, 1, 1));
+  }
+
+  private MysqlIncrements(Flavor flavor, LocalDate firstDay) {
     this.flavor = flavor;
+    this.firstDay = firstDay;
+  }
+
+  // A TIMESTAMP argument refuses what is before 1970 in UTC.
+  @Override
+  public Increments forCall(Connection connection, String call) throws SQLException {
+    List<String> procedures =
+        Jdbc.strings(
+            connection,
+            "SELECT specific_name FROM information_schema.parameters WHERE data_type = 'timestamp'");
+    return SqlTokens.of(call, SYNTAX).stream()
+            .anyMatch(token -> procedures.stream().anyMatch(token.name()::equalsIgnoreCase))
+        ? new MysqlIncrements(flavor, LocalDate.EPOCH.plusDays(1))
+        : this;
   }
 
   @Override
@@ -63,7 +85,9 @@ final class MysqlIncrements implements Increments {
 
   @Override
   public LocalDate firstDay(Column column) {
-    return column.type().kind() == Kind.INSTANT ? LocalDate.EPOCH : LocalDate.of(1, 1, 1);
+    return column.type().kind() == Kind.INSTANT
+        ? Collections.max(List.of(firstDay, LocalDate.EPOCH))
+        : firstDay;
   }
 
   // Where the clocks go back within the hour, the time of day an hour on, less an hour, is lower.
@@ -83,6 +107,19 @@ final class MysqlIncrements implements Increments {
         .add(new Sql.Value(value.column(), later, 0))
         .add(" - INTERVAL 1 HOUR)")
         .build();
+  }
+
+  // What comes is the time of day in the session's zone.
+  @Override
+  public Column fromCall(Column column) {
+    int digits = column.type().scale();
+    return column.type().kind() == Kind.INSTANT
+        ? new Column(
+            column.name(),
+            LogicalType.temporal(Kind.TIMESTAMP, digits),
+            true,
+            "datetime(" + digits + ")")
+        : column;
   }
 
   // An index holds a TIMESTAMP as an instant, and is searched for only one of the two.

@@ -6,9 +6,12 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import dev.rowferry.agent.capture.ChangedKeys;
 import dev.rowferry.agent.capture.Watch;
 import dev.rowferry.agent.dialect.Jdbc;
+import dev.rowferry.proto.failure.PassingFault;
 import dev.rowferry.proto.job.Source;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,6 +29,8 @@ import org.postgresql.replication.LogSequenceNumber;
  */
 final class LogicalSlot implements ChangedKeys {
   private static final String UNDEFINED_OBJECT = "42704";
+  private static final String CANCELLED = "57014";
+  private static final int CREATE_SECONDS = 120;
   private static final int COPY_HEADER_BYTES = 19;
   private static final int MAX_JOB_CHARACTERS = 40;
 
@@ -121,9 +126,7 @@ final class LogicalSlot implements ChangedKeys {
     if (!found.isEmpty()) {
       drop();
     }
-    // This waits for the transactions that are open, so the snapshot sees all that the slot lacks.
-    String create = "SELECT lsn FROM pg_create_logical_replication_slot(?, 'pgoutput')";
-    confirmed = lsn(Jdbc.strings(connection, create, name()).get(0));
+    confirmed = create();
     isNew = true;
     source
         .notices()
@@ -131,6 +134,29 @@ final class LogicalSlot implements ChangedKeys {
             ("Made the replication slot %s, which keeps the source's log between runs. When the job"
                     + " is no longer run, free it with SELECT pg_drop_replication_slot('%1$s')")
                 .formatted(name()));
+  }
+
+  /**
+   * Waits for the transactions that are open, so that the snapshot sees all that the slot lacks.
+   */
+  private long create() throws SQLException {
+    try (PreparedStatement create =
+        connection.prepareStatement(
+            "SELECT lsn FROM pg_create_logical_replication_slot(?, 'pgoutput')")) {
+      create.setString(1, name());
+      create.setQueryTimeout(CREATE_SECONDS);
+      try (ResultSet slot = create.executeQuery()) {
+        slot.next();
+        return lsn(slot.getString(1));
+      }
+    } catch (SQLException e) {
+      if (!CANCELLED.equals(e.getSQLState())) {
+        throw e;
+      }
+      throw new PassingFault(
+          "Cannot make the replication slot " + name() + " while an older transaction stays open",
+          "End that transaction, which pg_stat_activity shows, and run the job again");
+    }
   }
 
   private void drop() throws SQLException {

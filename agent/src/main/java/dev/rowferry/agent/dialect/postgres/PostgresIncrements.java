@@ -4,6 +4,7 @@ import dev.rowferry.agent.capture.ChangedKeys;
 import dev.rowferry.agent.dialect.Increments;
 import dev.rowferry.agent.dialect.Jdbc;
 import dev.rowferry.agent.dialect.SqlTokens.Syntax;
+import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.job.Capture;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.LogicalType;
@@ -38,6 +39,13 @@ final class PostgresIncrements implements Increments {
   @Override
   public Column clockColumn() {
     return new Column("", LogicalType.temporal(Kind.TIMESTAMP, 6), true, "timestamp");
+  }
+
+  @Override
+  public Increments forCall(Connection connection, String call) {
+    throw new InvalidInput(
+        "On PostgreSQL a `query` must be a SELECT, as a procedure gives no rows",
+        "Select from a function instead, as in SELECT * FROM changes(@highwatermark)");
   }
 
   @Override

@@ -3,9 +3,13 @@ package dev.rowferry.agent.dialect.sqlserver;
 import dev.rowferry.agent.capture.ChangedKeys;
 import dev.rowferry.agent.dialect.Increments;
 import dev.rowferry.agent.dialect.Jdbc;
+import dev.rowferry.agent.dialect.Sql;
 import dev.rowferry.agent.dialect.SqlTokens.Syntax;
 import dev.rowferry.proto.job.Capture;
 import dev.rowferry.store.row.Column;
+import dev.rowferry.store.row.ColumnVector;
+import dev.rowferry.store.row.LogicalType;
+import dev.rowferry.store.row.Values;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -38,6 +42,17 @@ final class SqlServerIncrements implements Increments {
       return LocalDate.of(1753, 1, 1);
     }
     return LocalDate.of(SqlServerType.of(column).is("smalldatetime") ? 1900 : 1, 1, 1);
+  }
+
+  // EXEC takes no expression, and so no CAST. The server converts the text of a time.
+  @Override
+  public Sql argument(Sql.Value value) {
+    ColumnVector bare = value.vector();
+    if (SqlServerTypes.value(bare, value.row()) instanceof String text) {
+      bare = new ColumnVector(LogicalType.TEXT);
+      Values.add(bare, text);
+    }
+    return lowerBound(new Sql.Value(new Column("", bare.type()), bare, 0));
   }
 
   @Override
