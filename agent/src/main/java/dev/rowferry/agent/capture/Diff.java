@@ -96,6 +96,10 @@ public final class Diff implements AutoCloseable {
   /** Hands on the changed rows, then the deleted keys. */
   public void finish() {
     setAside.flush();
+    if (setAsideRows > 0 && known.hasAll()) {
+      // Changes are all but certain, so an empty batch lets targets get ready during the merge.
+      out.accept(Change.UPSERT, RowBatch.empty(schema.types()));
+    }
     try (Spool gone = new Spool(scratch)) {
       StateMerge merge = new StateMerge(schema, state, coverage, known, gone::add);
       sorter.drain(merge::add);

@@ -118,6 +118,10 @@ final class KnownRows implements AutoCloseable {
     return places;
   }
 
+  boolean hasAll() {
+    return chunks == chunkStarts.length - 1;
+  }
+
   /** Returns false if the row had been seen before. */
   boolean see(int place) {
     boolean first = !seen.get(place);

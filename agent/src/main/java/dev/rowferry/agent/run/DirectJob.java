@@ -168,6 +168,11 @@ final class DirectJob {
     }
 
     @Override
+    public void changing(TableHeader table) {
+      live.forEach(staging -> staging.changing(table));
+    }
+
+    @Override
     public void sealed(PartReader log, TableHeader table, Part part) {
       live.forEach(staging -> staging.sealed(log, table, part));
     }

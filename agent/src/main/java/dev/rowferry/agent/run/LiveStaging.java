@@ -27,11 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Stages a log in a target while the reader is still making it, and commits once it exists. */
 final class LiveStaging implements Reader.Listener {
-  private record Sealed(PartReader log, TableHeader table, Part part) {}
-
   private final Writer writer;
   private final Map<TableName, TargetPlan> plans = new LinkedHashMap<>();
-  private final BlockingQueue<Optional<Sealed>> parts = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Optional<Runnable>> steps = new LinkedBlockingQueue<>();
   private final Map<TableName, BiConsumer<Change, RowBatch>> stages = new HashMap<>();
   private volatile @Nullable ChangeLog published;
   private volatile boolean abandoned;
@@ -43,38 +41,44 @@ final class LiveStaging implements Reader.Listener {
   }
 
   @Override
+  public void changing(TableHeader table) {
+    later(table, () -> stage(table));
+  }
+
+  @Override
   public void sealed(PartReader log, TableHeader table, Part part) {
-    parts.add(Optional.of(new Sealed(log, table, part)));
+    later(
+        table,
+        () -> log.read(table.schema(), part, rows -> stage(table).accept(part.change(), rows)));
+  }
+
+  private void later(TableHeader table, Runnable step) {
+    if (plans.containsKey(table.schema().name())) {
+      steps.add(Optional.of(step));
+    }
   }
 
   @Override
   public void published(ChangeLog log) {
     published = log;
-    parts.add(Optional.empty());
+    steps.add(Optional.empty());
   }
 
   @Override
   public void ended() {
     if (published == null) {
       abandoned = true;
-      parts.add(Optional.empty());
+      steps.add(Optional.empty());
     }
   }
 
   /** Follows the reader to its end, on a thread of its own. The reader never waits for it. */
   void follow() {
     try {
-      for (Optional<Sealed> next = parts.take();
+      for (Optional<Runnable> next = steps.take();
           next.isPresent() && !abandoned;
-          next = parts.take()) {
-        Sealed sealed = next.get();
-        if (plans.containsKey(sealed.table().schema().name())) {
-          BiConsumer<Change, RowBatch> stage = stage(sealed.table());
-          Part part = sealed.part();
-          sealed
-              .log()
-              .read(sealed.table().schema(), part, rows -> stage.accept(part.change(), rows));
-        }
+          next = steps.take()) {
+        next.get().run();
       }
       ChangeLog log = published;
       if (log != null) {

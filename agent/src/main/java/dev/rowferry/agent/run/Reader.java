@@ -10,6 +10,7 @@ import dev.rowferry.agent.plan.TablePlan;
 import dev.rowferry.agent.read.SourceSnapshot;
 import dev.rowferry.agent.work.RunOptions.Flag;
 import dev.rowferry.proto.job.Amount;
+import dev.rowferry.store.crypto.KeyPair;
 import dev.rowferry.store.log.ChangeLog;
 import dev.rowferry.store.log.Content;
 import dev.rowferry.store.log.Feed;
@@ -37,6 +38,9 @@ final class Reader implements AutoCloseable {
     /** Always first. */
     default void begun() {}
 
+    /** The table will very likely have parts. It may be said more than once. */
+    default void changing(TableHeader table) {}
+
     /** On any thread. All of a table's parts come before the next table's. */
     default void sealed(PartReader log, TableHeader table, Part part) {}
 
@@ -45,6 +49,9 @@ final class Reader implements AutoCloseable {
     /** Always last, while the parts can still be read. */
     default void ended() {}
   }
+
+  /** A read of so many rows leaves time to get ready for signing, in case it finds changes. */
+  private static final long LONG_READ_ROWS = 100_000;
 
   private final Run run;
   private final Feed feed;
@@ -166,6 +173,9 @@ final class Reader implements AutoCloseable {
       Tally tally) {
     boolean confirmed = run.options().has(Flag.ALLOW_DELETES, plan.name());
     Amount maxDeletes = plan.options().maxDeletes();
+    if (state.published(plan.name()).filter(table -> table.rows() >= LONG_READ_ROWS).isPresent()) {
+      KeyPair.warmUp();
+    }
     AtomicReference<@Nullable TableDraft> opened = new AtomicReference<>();
     TableCapture.Deletes deletes =
         new TableCapture(plan, source, logs, folder.path(), run.progress())
@@ -180,7 +190,13 @@ final class Reader implements AutoCloseable {
                       draft.table(header, part -> listener.sealed(draft, header, part));
                   opened.set(table);
                   return tally.counting(
-                      plan.name(), run.isDry() ? (change, batch) -> {} : table::add);
+                      plan.name(),
+                      (change, batch) -> {
+                        if (!run.isDry()) {
+                          listener.changing(header);
+                          table.add(change, batch);
+                        }
+                      });
                 });
     if (!confirmed) {
       DeleteGuard.check(plan.name().toString(), deletes.rows(), deletes.of(), maxDeletes);

@@ -66,7 +66,11 @@ final class PostgresSessions implements Sessions {
   @Override
   public void beginWrite(Connection connection) throws SQLException {
     connection.setAutoCommit(false);
-    Jdbc.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off");
+    // By default the planner would rather read a whole table than look up 1% of its rows.
+    Jdbc.execute(
+        connection,
+        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off;"
+            + " SET LOCAL random_page_cost = 1.1");
   }
 
   @Override
