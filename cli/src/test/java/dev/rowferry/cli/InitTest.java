@@ -37,7 +37,7 @@ class InitTest {
               "customers, 2",
               "",
               "maybe",
-              "n",
+              "y",
               "yes",
               target.url(),
               "");
@@ -52,7 +52,7 @@ class InitTest {
           .contains("Lamp", "SOURCE_URL", "rowferry run job.yaml")
           .doesNotContain("mary@");
       assertThat(Files.readString(folder.resolve("job.yaml")))
-          .contains("      key: [id]\n", "      # watermark: updated_at\n", "name: mask_name(name)")
+          .contains("      key: [id]\n", "      watermark: updated_at\n", "name: mask_name(name)")
           .doesNotContain(source.server().password(), "skipped", "email_verified");
 
       cli.env("SOURCE_URL", source.url()).run("run", "job.yaml").succeeds();

@@ -9,6 +9,7 @@ import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.plan.TargetPlanner;
 import dev.rowferry.agent.shape.MaskRecord;
 import dev.rowferry.agent.shape.Shape;
+import dev.rowferry.agent.shape.Shapes;
 import dev.rowferry.agent.work.RunOptions.Flag;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.failure.PassingFault;
@@ -98,8 +99,9 @@ final class Writer {
     }
     List<TargetPlan> plans = run.plan(spec, tables);
     List<Shape> shapes = plans.stream().map(TargetPlan::shaping).toList();
+    // The masked table may have been renamed at the source, and so match none of the job's names.
     masks =
-        shapes.stream().anyMatch(Shape::hasMasks)
+        Shapes.mayMask(spec)
             ? MaskRecord.next(
                 target.notes().get(Notes.TARGET_MASKS), shapes, run.maskSecret(spec), run.options())
             : null;

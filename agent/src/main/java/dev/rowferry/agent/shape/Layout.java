@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * Works out one table's columns after {@code set}, {@code rename}, {@code select} and {@code drop}.
@@ -103,6 +104,11 @@ final class Layout {
                   + ", to which it refers",
               "Use mask_email or mask_digits, which keep a value's length");
     }
+  }
+
+  /** The input columns that are masked only because they refer to a masked column. */
+  Set<String> followers() {
+    return aliases.keySet().stream().map(input.columnNames()::get).collect(Collectors.toSet());
   }
 
   private String nameRead(Slot slot) {

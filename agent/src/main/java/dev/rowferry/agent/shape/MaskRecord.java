@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MaskRecord {
   private static final String VERSION = "1";
+  private static final String FOLLOWS = "+";
   private static final int ID_LENGTH = 12;
   private static final int MOST_NAMED = 10;
 
@@ -52,7 +53,7 @@ public final class MaskRecord {
     for (Shape shape : shapes) {
       TableName table = shape.input().name();
       List<String> added =
-          shape.columnsSent().stream().filter(column -> accepted.add(id(table, column))).toList();
+          shape.columnsSent().stream().filter(column -> accept(shape, column, accepted)).toList();
       if (last != null && !added.isEmpty() && !options.has(RunOptions.Flag.ACCEPT_COLUMNS, table)) {
         boolean whole = added.size() == shape.columnsSent().size();
         waiting.addAll(
@@ -74,6 +75,19 @@ public final class MaskRecord {
         + " "
         + secret.fingerprint()
         + accepted.stream().map(id -> " " + id).collect(Collectors.joining());
+  }
+
+  /**
+   * Returns whether the column is new. One that follows a mask is accepted only as such, since it
+   * would go out unmasked if the source dropped its foreign key.
+   */
+  private static boolean accept(Shape shape, String column, Set<String> accepted) {
+    String id = id(shape.input().name(), column);
+    if (!shape.follows(column)) {
+      return accepted.add(id);
+    }
+    boolean known = accepted.remove(id);
+    return accepted.add(id + FOLLOWS) && !known;
   }
 
   private static String id(TableName table, String column) {

@@ -42,6 +42,7 @@ public final class Shape {
   private final @Nullable Long limit;
   private final boolean identity;
   private final String fingerprint;
+  private final Set<String> followers;
 
   Shape(Layout layout, List<Reference> references) {
     input = layout.input();
@@ -88,6 +89,7 @@ public final class Shape {
             .map(check -> Formula.condition(check, shaped, "a check of " + input.name()))
             .toList();
     limit = shaping.limit();
+    followers = layout.followers();
     identity =
         shaping.equals(Shaping.NONE) && slots.stream().allMatch(slot -> slot.formula() == null);
     fingerprint = fingerprint(shaping, layout.scope());
@@ -158,6 +160,11 @@ public final class Shape {
                     : slot.formula().columnsRead().stream())
         .map(names::get)
         .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Whether an input column is masked only because it refers to a masked column. */
+  boolean follows(String column) {
+    return followers.contains(column);
   }
 
   public KeyFate keyFate() {

@@ -9,6 +9,7 @@ import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.Shaping;
 import dev.rowferry.proto.job.SourceTable;
 import dev.rowferry.proto.job.TargetOptions;
+import dev.rowferry.proto.job.TargetSpec;
 import dev.rowferry.proto.job.TargetTable;
 import dev.rowferry.store.row.Reference;
 import dev.rowferry.store.row.TableName;
@@ -17,17 +18,20 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles the shaping of tables that travel together, so that masks follow their references. */
 public final class Shapes {
+  private static final Pattern MASK_CALL =
+      Pattern.compile("(?i)\\b(" + String.join("|", Mask.NAMES) + ")\\s*\\(");
+
   private final Supplier<MaskSecret> secret;
   private final List<Layout> layouts = new ArrayList<>();
   private final Set<Layout> joined = new HashSet<>();
@@ -42,23 +46,24 @@ public final class Shapes {
 
   /** Whether any of a job's expressions calls a mask, as far as its text can tell. */
   public static boolean mayMask(Job job) {
-    Stream<Shaping> onSource =
-        Stream.ofNullable(job.source())
-            .flatMap(source -> source.tables().stream())
-            .map(SourceTable::shaping);
-    Stream<Shaping> onTargets =
-        job.targets().stream()
-            .flatMap(
-                target ->
-                    Stream.concat(
-                        Stream.of(target.defaults()),
-                        target.tables().stream().map(TargetTable::options)))
-            .map(TargetOptions::shaping);
-    return Stream.concat(onSource, onTargets)
+    return mayMask(
+            Stream.ofNullable(job.source())
+                .flatMap(source -> source.tables().stream())
+                .map(SourceTable::shaping))
+        || job.targets().stream().anyMatch(Shapes::mayMask);
+  }
+
+  public static boolean mayMask(TargetSpec target) {
+    return mayMask(
+        Stream.concat(
+                Stream.of(target.defaults()), target.tables().stream().map(TargetTable::options))
+            .map(TargetOptions::shaping));
+  }
+
+  private static boolean mayMask(Stream<Shaping> shapings) {
+    return shapings
         .flatMap(shaping -> shaping.set().values().stream())
-        .anyMatch(
-            expression ->
-                Mask.NAMES.stream().anyMatch(expression.text().toLowerCase(Locale.ROOT)::contains));
+        .anyMatch(expression -> MASK_CALL.matcher(expression.text()).find());
   }
 
   public Shapes add(TableSchema table, Shaping shaping) {

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -86,6 +87,24 @@ class LocalCopyTest {
       update.finish("1");
     }
     assertThat(seen).containsExactly("1|NULL|a", "2|7|B", "3|NULL|c", "0|5|new");
+  }
+
+  @Test
+  void readsAStoredSampleAndNoOtherVersion() throws IOException {
+    String sample =
+        "00000000000000710015726f776665727279206c6f63616c20636f707920310000000200026964000749"
+            + "4e54454745520000002000000000000176000454455854000000000000000000000020273d69dd000000"
+            + "000200000000000000000100000000000000000200000001ffffffff61";
+    Path file =
+        Files.write(
+            folder.resolve("cfcd2084-95d5-35ef-a6e7-dff9f98764da.rows"),
+            HexFormat.of().parseHex(sample));
+    try (LocalCopy.Update update = new LocalCopy(folder).change("0", TABLE, this::see)) {
+      update.finish("1");
+    }
+    assertThat(seen).containsExactly("1|a", "2|NULL");
+    Files.write(file, HexFormat.of().parseHex(sample.replace("636f70792031", "636f70792032")));
+    assertThat(new LocalCopy(folder).has("0")).isFalse();
   }
 
   @Test

@@ -108,6 +108,31 @@ class MaskedJobTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"SOURCE", "TARGET"})
+  void aDroppedForeignKeyDoesNotUnmaskItsColumn(Side side) {
+    try (Ferry ferry = people(Engine.POSTGRESQL, Engine.SQLITE)) {
+      Sides.run(ferry, side, "people", MASK);
+      ferry.source.execute(
+          "ALTER TABLE logins DROP CONSTRAINT logins_who_fkey",
+          "UPDATE logins SET who = 'mary@example.org'");
+      assertThatThrownBy(() -> Sides.run(ferry, side, "people", MASK))
+          .hasMessageContaining("logins.who");
+      assertThat(ferry.target.lines("SELECT who FROM logins"))
+          .noneMatch(who -> who.contains("example"));
+    }
+  }
+
+  @Test
+  void aRenamedTableDoesNotSlipPastATargetsMasks() {
+    try (Ferry ferry = people(Engine.SQLITE, Engine.SQLITE)) {
+      Sides.run(ferry, Side.SUBSCRIBER, "people", MASK);
+      ferry.source.execute("ALTER TABLE people RENAME TO persons");
+      assertThatThrownBy(() -> Sides.run(ferry, Side.SUBSCRIBER, "people", MASK))
+          .hasMessageContaining("the table persons");
+    }
+  }
+
   @Test
   void aReaderRecoversItsRecordFromTheFeed() throws IOException {
     try (Ferry ferry = people(Engine.SQLITE, Engine.SQLITE)) {

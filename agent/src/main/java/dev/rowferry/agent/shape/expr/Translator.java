@@ -188,7 +188,7 @@ final class Translator {
     Term left = translate(node.getLeftExpression());
     if (node.getRightExpression() instanceof IntervalExpression interval
         && (operator.equals("+") || operator.equals("-"))) {
-      String amount = interval.toString().substring("INTERVAL".length()).replace("'", "").strip();
+      String amount = interval.toString().replaceFirst("^INTERVAL", "").replace("'", "").strip();
       return DateFunctions.shift(left, amount, operator.equals("+") ? 1 : -1);
     }
     Term right = translate(node.getRightExpression());
