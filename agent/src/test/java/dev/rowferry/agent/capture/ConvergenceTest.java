@@ -3,8 +3,8 @@ package dev.rowferry.agent.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rowferry.agent.dialect.Babelfish;
 import dev.rowferry.agent.dialect.Jdbc;
+import dev.rowferry.testing.Babelfish;
 import dev.rowferry.testing.Engine;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -3,7 +3,7 @@ package dev.rowferry.agent.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rowferry.agent.dialect.Babelfish;
+import dev.rowferry.testing.Babelfish;
 import dev.rowferry.testing.Engine;
 import dev.rowferry.testing.TestDatabase;
 import java.nio.file.Path;
