@@ -96,14 +96,19 @@ public abstract class Statements {
 
   /** A condition that these columns equal one of the rows from {@code from} up to {@code to}. */
   public Sql keyIn(List<Column> key, RowBatch keys, int from, int to) {
-    Sql.Builder sql = Sql.builder();
-    if (key.size() == 1) {
-      sql.add(quote(key.get(0).name()) + " IN (");
-      for (int row = from; row < to; row++) {
-        sql.add(row == from ? "" : ", ").add(new Sql.Value(key.get(0), keys.column(0), row));
-      }
-      return sql.add(")").build();
+    if (key.size() > 1) {
+      return equalsAny(key, keys, from, to);
     }
+    Sql.Builder sql = Sql.builder().add(quote(key.get(0).name()) + " IN (");
+    for (int row = from; row < to; row++) {
+      sql.add(row == from ? "" : ", ").add(new Sql.Value(key.get(0), keys.column(0), row));
+    }
+    return sql.add(")").build();
+  }
+
+  /** {@link #keyIn}, without IN. */
+  protected final Sql equalsAny(List<Column> key, RowBatch keys, int from, int to) {
+    Sql.Builder sql = Sql.builder();
     for (int row = from; row < to; row++) {
       for (int i = 0; i < key.size(); i++) {
         sql.add(i > 0 ? " AND " : row == from ? "((" : ") OR (")

@@ -1,5 +1,6 @@
 package dev.rowferry.agent.dialect;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -7,7 +8,10 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.rowferry.testing.Engine;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -162,6 +166,7 @@ class ExistingColumnsTest {
     try (Session source = new Session(Engine.SQLITE);
         Session target = new Session(engine);
         Ferry ferry = new Ferry(folder, source, target)) {
+      Babelfish.skipBecause(target.server, "cannot return to a savepoint after a failed bulk copy");
       target.server.execute("CREATE TABLE t (id int PRIMARY KEY, n int UNIQUE)");
       source.server.execute(
           "CREATE TABLE t (id int PRIMARY KEY, n int)",
@@ -169,6 +174,38 @@ class ExistingColumnsTest {
 
       assertThatThrownBy(() -> ferry.run("t")).hasMessageContainingAll("unique", "77");
       assertThat(target.server.lines("SELECT * FROM t")).isEmpty();
+    }
+  }
+
+  @Test
+  void bringsEveryDoubleWholeThroughMysqlsJsonParser() throws SQLException {
+    Random random = new Random(1);
+    List<Double> numbers = new ArrayList<>();
+    for (int i = 0; i < 2000; i++) {
+      numbers.add(random.nextGaussian() * Math.pow(10, random.nextInt(-8, 9)));
+      numbers.add(random.nextGaussian() * Math.pow(10, random.nextInt(-250, 250)));
+    }
+    String quoted = "\"a \\\" 920.0864349327219\"";
+    String document =
+        numbers.stream().map(Floats::text).collect(joining(", ", "[", ", " + quoted + "]"));
+    try (Session source = new Session(Engine.SQLITE);
+        Session target = new Session(Engine.MYSQL);
+        Ferry ferry = new Ferry(folder, source, target)) {
+      source.server.execute(
+          "CREATE TABLE t (id int PRIMARY KEY, c text)",
+          "INSERT INTO t VALUES (1, '" + document + "')");
+      target.server.execute("CREATE TABLE t (id int PRIMARY KEY, c json)");
+
+      ferry.run("t");
+
+      String stored = target.server.lines("SELECT c FROM t").get(0);
+      assertThat(stored).endsWith(quoted + "]");
+      assertThat(
+              Pattern.compile(", ")
+                  .splitAsStream(stored.substring(1))
+                  .limit(numbers.size())
+                  .map(Double::valueOf))
+          .containsExactlyElementsOf(numbers);
     }
   }
 

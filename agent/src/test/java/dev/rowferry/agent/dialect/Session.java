@@ -113,7 +113,10 @@ final class Session implements AutoCloseable {
 
   /** The rows as the dialect's reader gets them, sorted. */
   List<String> read(Connection from, List<Column> columns, Sql query) throws SQLException {
-    RowBatch rows = rows(from, columns, query);
+    return lines(rows(from, columns, query));
+  }
+
+  static List<String> lines(RowBatch rows) {
     return IntStream.range(0, rows.size()).mapToObj(row -> line(rows, row)).sorted().toList();
   }
 

@@ -34,7 +34,7 @@ class TypeRoundTripTest {
         Session source = new Session(from);
         Session target = new Session(to)) {
       Map<Boolean, List<Sample>> refused =
-          Samples.of(from).stream()
+          Babelfish.within(target.server, Samples.of(from)).stream()
               .collect(Collectors.partitioningBy(sample -> sample.refusedBy().contains(to)));
       SampleTable table = new SampleTable("t", refused.get(false));
       table.createIn(source.server);

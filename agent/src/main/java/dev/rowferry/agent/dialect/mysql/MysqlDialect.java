@@ -81,6 +81,13 @@ public final class MysqlDialect implements Dialect {
 
   @Override
   public BulkLoader loader(Connection connection, Consumer<String> notices) throws SQLException {
+    BulkLoader loader = fastestLoader(connection, notices);
+    return (table, columns, rows) ->
+        loader.prepare(table, columns, JsonDoubles.respell(columns, rows));
+  }
+
+  private BulkLoader fastestLoader(Connection connection, Consumer<String> notices)
+      throws SQLException {
     if (Jdbc.number(connection, "SELECT @@local_infile") == 1) {
       return new MysqlLoader(connection, statements());
     }

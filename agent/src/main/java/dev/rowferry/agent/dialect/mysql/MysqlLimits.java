@@ -34,7 +34,7 @@ final class MysqlLimits {
           case "bit" -> MysqlLimits::checkBits;
           case "enum" -> enumMember(members(nativeType));
           case "set" -> setMembers(members(nativeType));
-          case "json" -> JsonChecks.KEEPS_NUMBERS_AS_DOUBLES;
+          case "json" -> JsonChecks.membersAndNumbers(JsonDoubles::spelling);
           case "tinytext" -> bytes(255);
           case "text" -> bytes(65_535);
           case "mediumtext" -> bytes(16_777_215);

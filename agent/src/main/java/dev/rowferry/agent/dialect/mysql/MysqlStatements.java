@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import dev.rowferry.agent.dialect.CatalogTable;
 import dev.rowferry.agent.dialect.ForeignKey;
 import dev.rowferry.agent.dialect.Move;
+import dev.rowferry.agent.dialect.Sql;
 import dev.rowferry.agent.dialect.Statements;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.Index;
 import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.Reference;
+import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
 import java.util.List;
 
@@ -38,6 +40,14 @@ final class MysqlStatements extends Statements {
     return type.type().kind() == LogicalType.Kind.INSTANT
         ? "UNIX_TIMESTAMP(" + column + ")"
         : column;
+  }
+
+  // MySQL 8.4 finds no value of a TIME column in a prepared IN.
+  @Override
+  public Sql keyIn(List<Column> key, RowBatch keys, int from, int to) {
+    return key.get(0).type().kind() == LogicalType.Kind.DURATION
+        ? equalsAny(key, keys, from, to)
+        : super.keyIn(key, keys, from, to);
   }
 
   @Override

@@ -25,7 +25,7 @@ final class PostgresLimits {
       return PLAIN.checking(parts(type));
     }
     return switch (type.name()) {
-      case "jsonb" -> PLAIN.checking(JsonChecks.KEEPS_NUMBERS);
+      case "jsonb" -> PLAIN.checking(JsonChecks.members());
       case "oid" -> PLAIN.checking(PostgresLimits::checkUnsigned);
       case "name" -> PLAIN.checking(bytes(MAX_NAME_BYTES));
       case "\"char\"" -> PLAIN.checking(bytes(1));
