@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.rowferry.testing.Babelfish;
 import dev.rowferry.testing.Engine;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -116,7 +117,7 @@ class ExistingColumnsTest {
     SoftAssertions softly = new SoftAssertions();
     try (Session source = new Session(Engine.SQLITE);
         Session target = new Session(engine);
-        Ferry ferry = new Ferry(folder, source, target)) {
+        DirectJobs jobs = new DirectJobs(folder, source, target)) {
       SampleTable.allowEverything(target.server);
       int tables = 0;
       for (Edge edge : edges(engine)) {
@@ -125,12 +126,12 @@ class ExistingColumnsTest {
             "CREATE TABLE %s (id int PRIMARY KEY, c %s)".formatted(name, edge.type()));
         source.server.execute("CREATE TABLE " + name + " (id int PRIMARY KEY, c text)");
         source.load(source.describe(name), "1|" + edge.held());
-        ferry.run(name);
+        jobs.run(name);
         for (String value : edge.refused()) {
           source.server.execute("DELETE FROM " + name + " WHERE id = 77");
           source.load(source.describe(name), "77|" + value);
           softly
-              .assertThat(String.valueOf(catchThrowable(() -> ferry.run(name))))
+              .assertThat(String.valueOf(catchThrowable(() -> jobs.run(name))))
               .as("%s into %s", value, edge.type())
               .contains("Failure", name + ".c", "77");
         }
@@ -148,13 +149,13 @@ class ExistingColumnsTest {
   void writesNullWhereTheColumnHasADefault(Engine engine) throws SQLException {
     try (Session source = new Session(Engine.SQLITE);
         Session target = new Session(engine);
-        Ferry ferry = new Ferry(folder, source, target)) {
+        DirectJobs jobs = new DirectJobs(folder, source, target)) {
       target.server.execute("CREATE TABLE t (id int PRIMARY KEY, n int DEFAULT 7)");
       source.server.execute(
           "CREATE TABLE t (id int PRIMARY KEY, n int)", "INSERT INTO t VALUES (1, NULL)");
-      ferry.run("t");
+      jobs.run("t");
       source.server.execute("INSERT INTO t VALUES (2, NULL)");
-      ferry.run("t");
+      jobs.run("t");
 
       assertThat(target.read(target.describe("t"))).containsExactly("1|NULL", "2|NULL");
     }
@@ -165,14 +166,14 @@ class ExistingColumnsTest {
   void namesTheRowThatRepeatsAUniqueValue(Engine engine) throws SQLException {
     try (Session source = new Session(Engine.SQLITE);
         Session target = new Session(engine);
-        Ferry ferry = new Ferry(folder, source, target)) {
+        DirectJobs jobs = new DirectJobs(folder, source, target)) {
       Babelfish.skipBecause(target.server, "cannot return to a savepoint after a failed bulk copy");
       target.server.execute("CREATE TABLE t (id int PRIMARY KEY, n int UNIQUE)");
       source.server.execute(
           "CREATE TABLE t (id int PRIMARY KEY, n int)",
           "INSERT INTO t VALUES (1, 5), (77, 5), (99, 6)");
 
-      assertThatThrownBy(() -> ferry.run("t")).hasMessageContainingAll("unique", "77");
+      assertThatThrownBy(() -> jobs.run("t")).hasMessageContainingAll("unique", "77");
       assertThat(target.server.lines("SELECT * FROM t")).isEmpty();
     }
   }
@@ -190,13 +191,13 @@ class ExistingColumnsTest {
         numbers.stream().map(Floats::text).collect(joining(", ", "[", ", " + quoted + "]"));
     try (Session source = new Session(Engine.SQLITE);
         Session target = new Session(Engine.MYSQL);
-        Ferry ferry = new Ferry(folder, source, target)) {
+        DirectJobs jobs = new DirectJobs(folder, source, target)) {
       source.server.execute(
           "CREATE TABLE t (id int PRIMARY KEY, c text)",
           "INSERT INTO t VALUES (1, '" + document + "')");
       target.server.execute("CREATE TABLE t (id int PRIMARY KEY, c json)");
 
-      ferry.run("t");
+      jobs.run("t");
 
       String stored = target.server.lines("SELECT c FROM t").get(0);
       assertThat(stored).endsWith(quoted + "]");
@@ -213,13 +214,13 @@ class ExistingColumnsTest {
   void neverMergesKeysThatSqlServerTakesAsOne() throws SQLException {
     try (Session source = new Session(Engine.SQLITE);
         Session target = new Session(Engine.SQLSERVER);
-        Ferry ferry = new Ferry(folder, source, target)) {
+        DirectJobs jobs = new DirectJobs(folder, source, target)) {
       source.server.execute(
           "CREATE TABLE t (k text PRIMARY KEY)", "INSERT INTO t VALUES ('bug'), ('Bug'), ('bar')");
-      ferry.run("t");
+      jobs.run("t");
       source.server.execute("INSERT INTO t VALUES ('bar ')");
 
-      assertThatThrownBy(() -> ferry.run("t")).hasMessageContainingAll("as the same", "bar ");
+      assertThatThrownBy(() -> jobs.run("t")).hasMessageContainingAll("as the same", "bar ");
       assertThat(target.read(target.describe("t"))).containsExactly("Bug", "bar", "bug");
     }
   }
@@ -228,12 +229,12 @@ class ExistingColumnsTest {
   void cutsToWhatADatetimeHoldsOnlyWhenAllowed() throws SQLException {
     try (Session source = new Session(Engine.SQLITE);
         Session target = new Session(Engine.SQLSERVER);
-        Ferry ferry = new Ferry(folder, source, target)) {
+        DirectJobs jobs = new DirectJobs(folder, source, target)) {
       String create = "CREATE TABLE t (id int PRIMARY KEY, c datetime)";
       target.server.execute(create);
       source.server.execute(create, "INSERT INTO t VALUES (1, '2024-12-31 23:59:59.9999')");
 
-      ferry.run("t", "{}", "allow_loss: time_precision");
+      jobs.run("t", "{}", "allow_loss: time_precision");
 
       assertThat(target.read(target.describe("t"))).containsExactly("1|2024-12-31 23:59:59.997");
     }

@@ -68,8 +68,10 @@ class GenericDialectTest {
     try (JvmZone zone = new JvmZone(JvmZone.NEW_YORK);
         Session source = new Session(Engine.SQLITE);
         Session target = new Session(Engine.SQLITE);
-        Ferry there = new Ferry(folder.resolve("there"), Ferry.keys(source), keys(database));
-        Ferry back = new Ferry(folder.resolve("back"), keys(database), Ferry.keys(target))) {
+        DirectJobs there =
+            new DirectJobs(folder.resolve("there"), DirectJobs.keys(source), keys(database));
+        DirectJobs back =
+            new DirectJobs(folder.resolve("back"), keys(database), DirectJobs.keys(target))) {
       table.createIn(source.server);
       source.server.execute("INSERT INTO t (id) VALUES (99)");
       there.run("t");
@@ -92,8 +94,10 @@ class GenericDialectTest {
     try (JvmZone zone = new JvmZone(JvmZone.NEW_YORK);
         Session source = new Session(Engine.SQLITE);
         Session target = new Session(Engine.SQLITE);
-        Ferry there = new Ferry(folder.resolve("there"), Ferry.keys(source), keys(database));
-        Ferry back = new Ferry(folder.resolve("back"), keys(database), Ferry.keys(target))) {
+        DirectJobs there =
+            new DirectJobs(folder.resolve("there"), DirectJobs.keys(source), keys(database));
+        DirectJobs back =
+            new DirectJobs(folder.resolve("back"), keys(database), DirectJobs.keys(target))) {
       table.createIn(source.server);
       if (database == JarDatabase.DERBY) {
         assertThatThrownBy(() -> there.run("t")).hasMessageContainingAll("key id", "zone");
@@ -118,8 +122,8 @@ class GenericDialectTest {
         "INSERT INTO a_b VALUES (1, 'ab')",
         "INSERT INTO axb VALUES (7, 1, 'ab')");
     try (Session target = new Session(Engine.SQLITE);
-        Ferry ferry = new Ferry(folder, keys(database), Ferry.keys(target))) {
-      ferry.run("*", "{}", "create: all");
+        DirectJobs jobs = new DirectJobs(folder, keys(database), DirectJobs.keys(target))) {
+      jobs.run("*", "{}", "create: all");
 
       assertThat(target.describe("A_B").primaryKey()).containsExactly("Y", "X");
       assertThat(target.server.lines("SELECT * FROM axb")).containsExactly("7|1|ab");
@@ -138,8 +142,10 @@ class GenericDialectTest {
         "CREATE TABLE b (id int PRIMARY KEY, n int CHECK (n < 9))");
     try (Session source = new Session(Engine.SQLITE);
         Session copy = new Session(Engine.SQLITE);
-        Ferry there = new Ferry(folder.resolve("there"), Ferry.keys(source), keys(database));
-        Ferry back = new Ferry(folder.resolve("back"), keys(database), Ferry.keys(copy))) {
+        DirectJobs there =
+            new DirectJobs(folder.resolve("there"), DirectJobs.keys(source), keys(database));
+        DirectJobs back =
+            new DirectJobs(folder.resolve("back"), keys(database), DirectJobs.keys(copy))) {
       source.server.execute(
           "CREATE TABLE a (id int PRIMARY KEY, n int)",
           "CREATE TABLE b (id int PRIMARY KEY, n int)",

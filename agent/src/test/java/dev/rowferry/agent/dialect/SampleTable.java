@@ -66,7 +66,7 @@ record SampleTable(String name, List<Sample> samples) {
         LogicalType held = table.columns().get(i + 1).type();
         String expected = samples.get(i).text(from);
         String actual = ValueText.of(rows.column(i + 1), row);
-        boolean same = type.equals(held) && type.kind() != LogicalType.Kind.CHAR;
+        boolean same = type.equals(held);
         softly
             .assertThat(same ? actual : comparable(actual, type, held))
             .as("%s in %s", samples.get(i), table.columns().get(i + 1).nativeType())
@@ -84,9 +84,7 @@ record SampleTable(String name, List<Sample> samples) {
     if (original.kind() == LogicalType.Kind.DECIMAL && !text.equals("NaN")) {
       return new BigDecimal(text).stripTrailingZeros().toPlainString();
     }
-    if (original.kind() == LogicalType.Kind.CHAR) {
-      return text.stripTrailing();
-    }
+
     // Only where the engine has no type with an offset.
     boolean asInstant = original.kind() == LogicalType.Kind.OFFSET_TIMESTAMP && held.isLong();
     ColumnVector value =

@@ -6,9 +6,12 @@ import static dev.rowferry.testing.Engine.POSTGRESQL;
 import static dev.rowferry.testing.Engine.SQLITE;
 import static dev.rowferry.testing.Engine.SQLSERVER;
 
+import dev.rowferry.testing.Babelfish;
 import dev.rowferry.testing.Engine;
+import dev.rowferry.testing.TestDatabase;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** Each engine's types, with their extremes and the values that drivers are known to bend. */
 final class Samples {
@@ -24,6 +27,16 @@ final class Samples {
   private static final String MAX_DOUBLE = "1.7976931348623157E308";
 
   private Samples() {}
+
+  /** Babelfish, as a target, holds no NUL and no seventh digit after the second. */
+  static List<Sample> of(Engine engine, TestDatabase target) {
+    Pattern beyond = Pattern.compile("\\x00|:[0-9]{2}\\.[0-9]{7}");
+    return Babelfish.serves(target)
+        ? of(engine).stream()
+            .filter(s -> s.texts().stream().noneMatch(beyond.asPredicate()))
+            .toList()
+        : of(engine);
+  }
 
   static List<Sample> of(Engine engine) {
     return switch (engine) {
@@ -115,7 +128,7 @@ final class Samples {
         Sample.of("timetz", "'10:00:00+05:30'"),
         Sample.of("interval", "'1 year 2 mons -3 days +04:05:06.000007'"),
         Sample.of("interval day to minute", "'3 days 04:05:00'"),
-        Sample.of("char(3)", "'abc'", "'😀😀😀'"),
+        Sample.of("char(3)", "'a' => a  ", "'😀😀😀'"),
         Sample.of("varchar(4)", "''", "'a  '", "'😀😀😀😀'", "'\\N'", "'\t\r\n'"),
         Sample.of("text", "repeat('é', 70000) => " + "é".repeat(70_000)),
         Sample.of("bytea", "'\\x'", "'\\x00ff5c'"),

@@ -36,12 +36,12 @@ class SqliteValuesTest {
       throws SQLException {
     try (Session source = new Session(Engine.SQLITE);
         Session target = new Session(Engine.SQLITE);
-        Ferry ferry = new Ferry(folder, source, target)) {
+        DirectJobs jobs = new DirectJobs(folder, source, target)) {
       source.server.execute(
           "CREATE TABLE t (id INTEGER PRIMARY KEY, c " + type + ")",
           "INSERT INTO t VALUES (1, %s), (77, %s)".formatted(good, bad));
 
-      assertThatThrownBy(() -> ferry.run("t")).hasMessageContainingAll("t.c", "77", words);
+      assertThatThrownBy(() -> jobs.run("t")).hasMessageContainingAll("t.c", "77", words);
     }
   }
 
@@ -50,14 +50,14 @@ class SqliteValuesTest {
   void keepsTheValuesOfColumnsWithoutAType(String targetSetup) throws SQLException {
     try (Session source = new Session(Engine.SQLITE);
         Session target = new Session(Engine.SQLITE);
-        Ferry ferry = new Ferry(folder, source, target)) {
+        DirectJobs jobs = new DirectJobs(folder, source, target)) {
       target.server.execute(targetSetup);
       source.server.execute(
           "CREATE TABLE t (id PRIMARY KEY, n, mixed, word, bytes)",
           "INSERT INTO t VALUES (1, 0.5, 1, '007', x'00'), (2, 2.0, 1.5, '1', NULL)");
-      ferry.run("t");
+      jobs.run("t");
       source.server.execute("UPDATE t SET n = 3.0 WHERE id = 2");
-      ferry.run("t");
+      jobs.run("t");
 
       String stored = "SELECT quote(id), quote(n), quote(mixed), quote(word), quote(bytes) FROM t";
       assertThat(target.server.lines(stored)).isEqualTo(source.server.lines(stored));

@@ -34,14 +34,14 @@ class TypeRoundTripTest {
         Session source = new Session(from);
         Session target = new Session(to)) {
       Map<Boolean, List<Sample>> refused =
-          Babelfish.within(target.server, Samples.of(from)).stream()
+          Samples.of(from, target.server).stream()
               .collect(Collectors.partitioningBy(sample -> sample.refusedBy().contains(to)));
       SampleTable table = new SampleTable("t", refused.get(false));
       table.createIn(source.server);
       List<Column> columns = source.describe("t").columns();
 
-      try (Ferry ferry = new Ferry(folder, source, target)) {
-        ferry.run("t");
+      try (DirectJobs jobs = new DirectJobs(folder, source, target)) {
+        jobs.run("t");
       }
       table.assertHeldBy(target, columns, 0);
       if (from == to) {
@@ -49,17 +49,17 @@ class TypeRoundTripTest {
       }
 
       zone.moveTo(ZoneOffset.UTC);
-      try (Ferry ferry = new Ferry(folder, source, target)) {
-        assertThat(ferry.run("t").changed()).isFalse();
+      try (DirectJobs jobs = new DirectJobs(folder, source, target)) {
+        assertThat(jobs.run("t").changed()).isFalse();
 
         table.rotateIn(source.server);
-        ferry.run("t");
+        jobs.run("t");
         table.assertHeldBy(target, columns, 1);
 
         for (Sample sample : refused.get(true)) {
           String name = "refused" + refused.get(true).indexOf(sample);
           new SampleTable(name, List.of(sample)).createIn(source.server);
-          assertThatThrownBy(() -> ferry.run(name), "%s %s", sample, sample.literals())
+          assertThatThrownBy(() -> jobs.run(name), "%s %s", sample, sample.literals())
               .isInstanceOf(Failure.class)
               .hasMessageContainingAll(name + ".c0", "key id");
         }
@@ -72,18 +72,18 @@ class TypeRoundTripTest {
   void tellsApartKeysAndValuesThatDriversConfuse(Engine to) throws SQLException {
     try (Session source = new Session(Engine.MYSQL);
         Session target = new Session(to);
-        Ferry ferry = new Ferry(folder, source, target)) {
+        DirectJobs jobs = new DirectJobs(folder, source, target)) {
       source.server.execute(
           "CREATE TABLE t (id bigint unsigned PRIMARY KEY, flag tinyint(1), ratio float)",
           "INSERT INTO t VALUES (18446744073709551613, 4, 1.234567),"
               + " (18446744073709551614, 4, 1.234567), (18446744073709551615, 4, 1.234567)");
-      ferry.run("t");
+      jobs.run("t");
 
       source.server.execute(
           "UPDATE t SET flag = 5 WHERE id = 18446744073709551614",
           "UPDATE t SET ratio = 1.234568 WHERE id = 18446744073709551615");
 
-      assertThat(ferry.run("t").upserted()).isEqualTo(2);
+      assertThat(jobs.run("t").upserted()).isEqualTo(2);
       assertThat(target.read(target.describe("t")))
           .containsExactly(
               "18446744073709551613|4|1.234567",

@@ -7,6 +7,7 @@ import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.ColumnVector;
 import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.RowBatch;
+import dev.rowferry.testing.Babelfish;
 import dev.rowferry.testing.Engine;
 import java.sql.SQLException;
 import java.time.LocalDateTime;

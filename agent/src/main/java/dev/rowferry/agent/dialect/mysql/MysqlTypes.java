@@ -144,7 +144,7 @@ final class MysqlTypes implements TypeMappings {
         int unit = type.isText() ? 4 : 1;
         int size = inKey ? keySize(table, type, unit) : type.size();
         long bytes = (long) size * unit;
-        long inlineBytes = bytes > 255 && type.kind() != Kind.CHAR ? 40 : bytes;
+        long inlineBytes = bytes > 255 ? 40 : bytes;
         boolean fits = inline + inlineBytes <= MAX_INLINE_BYTES - 40L * table.columns().size();
         boolean needed = inKey || (indexed.contains(column.name()) && bytes <= MAX_KEY_BYTES);
         if (size != LogicalType.UNBOUNDED && (needed || (fits && row + bytes <= MAX_ROW_BYTES))) {
@@ -190,7 +190,8 @@ final class MysqlTypes implements TypeMappings {
   }
 
   private String sized(LogicalType type, int size) {
-    boolean fixed = (type.kind() == Kind.CHAR || type.kind() == Kind.FIXED_BINARY) && size <= 255;
+    // Never char, which would strip the padding that another engine gave.
+    boolean fixed = type.kind() == Kind.FIXED_BINARY && size <= 255;
     String name = (fixed ? "" : "var") + (type.isText() ? "char" : "binary");
     return name + "(" + size + ")" + (type.isText() ? collation() : "");
   }

@@ -142,8 +142,8 @@ final class PostgresTypes implements TypeMappings {
       case DECIMAL -> spelled("numeric", size, type.scale());
       case FLOAT32 -> "real";
       case FLOAT64 -> "double precision";
-      case TEXT -> spelled("varchar", size > MAX_LENGTH ? 0 : size, 0);
-      case CHAR -> spelled("bpchar", size > MAX_LENGTH ? 0 : size, 0);
+      // Not char, which would pad what another engine gave without padding.
+      case TEXT, CHAR -> spelled("varchar", size > MAX_LENGTH ? 0 : size, 0);
       // Unlike jsonb, it keeps the document as it was written.
       case JSON -> "json";
       case UUID -> "uuid";

@@ -13,18 +13,18 @@ import java.nio.file.Path;
 import java.time.Clock;
 
 /** Runs a direct job between two connections, each given as the YAML of its keys. */
-final class Ferry implements AutoCloseable {
+final class DirectJobs implements AutoCloseable {
   private final Path folder;
   private final Engine engine;
   private final String connections;
 
-  Ferry(Path folder, String source, String target) {
+  DirectJobs(Path folder, String source, String target) {
     this.folder = folder;
     engine = new Engine(Home.at(folder.resolve("home")), Clock.systemUTC());
     connections = "connections: {from: {%s}, to: {%s}}\n".formatted(source, target);
   }
 
-  Ferry(Path folder, Session source, Session target) {
+  DirectJobs(Path folder, Session source, Session target) {
     this(folder, keys(source), keys(target));
   }
 
