@@ -9,6 +9,7 @@ import dev.rowferry.proto.connection.FolderSpec;
 import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.job.Subscribe;
 import dev.rowferry.proto.job.TargetSpec;
+import dev.rowferry.store.crypto.KeyPair;
 import dev.rowferry.store.folder.Folder;
 import dev.rowferry.store.folder.Folders;
 import dev.rowferry.store.log.ChangeLog;
@@ -55,6 +56,7 @@ final class WriterJob {
     run.job().targets().forEach(target -> run.connections().writable(target.connection()));
     FolderSpec drop = run.connections().folder(subscribe.drop());
     String origin = origin(subscribe);
+    KeyPair.warmUp();
     try (JobFolder folder = JobFolder.lock(run.home(), run.job(), origin);
         Folder files = Folders.open(drop)) {
       Feed feed = run.feed(files, drop, subscribe.feed());

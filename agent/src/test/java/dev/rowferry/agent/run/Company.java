@@ -90,9 +90,9 @@ final class Company {
     return database.lines("SELECT id, name FROM item ORDER BY id");
   }
 
-  private Job job(String yaml) {
+  Job job(String yaml) {
     String connections =
-        "\nconnections: {db: '%s', drop: {%s, recipients: %s, publishers: %s}}"
+        "\nconnections: {db: '%s', files: 'file:files', drop: {%s, recipients: %s, publishers: %s}}"
             .formatted(database.url(), drop, partners, partners);
     try {
       Files.createDirectories(home);

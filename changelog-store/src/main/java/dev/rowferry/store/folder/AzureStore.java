@@ -36,6 +36,9 @@ import java.util.function.Consumer;
 
 /** A container of Azure Blob Storage. */
 final class AzureStore implements ObjectStore {
+  /** Of a download that breaks off. Each is a request with tries of its own. */
+  private static final int RESUMES = 2;
+
   private final BlobContainerClient container;
 
   private AzureStore(BlobContainerClient container) {
@@ -136,7 +139,7 @@ final class AzureStore implements ObjectStore {
   }
 
   private boolean fetch(String key, BlobRange range, OutputStream into) {
-    DownloadRetryOptions resume = new DownloadRetryOptions().setMaxRetryRequests(TRIES);
+    DownloadRetryOptions resume = new DownloadRetryOptions().setMaxRetryRequests(RESUMES);
     try {
       blob(key).downloadStreamWithResponse(into, range, resume, null, false, null, Context.NONE);
       return true;

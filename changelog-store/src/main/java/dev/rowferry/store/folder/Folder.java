@@ -17,7 +17,12 @@ import java.util.function.Consumer;
  */
 public interface Folder extends AutoCloseable {
   /** A file as it was when it was listed. */
-  record Entry(String path, long sizeBytes, Instant modified) {}
+  record Entry(String path, long sizeBytes, Instant modified) {
+    /** Whether it is part of a write that is under way, or that a crash cut short. */
+    public boolean isTemporary() {
+      return FolderPaths.isTemporary(path);
+    }
+  }
 
   /**
    * Writes a file unless it exists: of rival calls exactly one writes. False means that it exists,

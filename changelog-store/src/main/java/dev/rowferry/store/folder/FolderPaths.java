@@ -29,6 +29,10 @@ final class FolderPaths {
     return ".rowferry-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp";
   }
 
+  static boolean isTemporary(String path) {
+    return path.startsWith(".rowferry-", path.lastIndexOf('/') + 1) && path.endsWith(".tmp");
+  }
+
   static InvalidInput outside(String path) {
     return new InvalidInput(
         "The path " + path.replaceAll("\\p{Cntrl}", "?") + " is not a file inside its folder",

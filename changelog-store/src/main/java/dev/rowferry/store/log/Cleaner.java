@@ -1,10 +1,14 @@
 package dev.rowferry.store.log;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.function.Predicate;
 
 /** Deletes from a feed, in an order that a crash may cut anywhere. */
 record Cleaner(FeedFiles files) {
+  private static final Duration LONGEST_WRITE = Duration.ofDays(1);
+
   // Oldest first and manifests before parts: what is left is always an unbroken run of whole logs.
   void deleteThrough(long sequence) {
     long[] all = files.sequences();
@@ -19,7 +23,16 @@ record Cleaner(FeedFiles files) {
         files.layout().data(), path -> Layout.dataSequence(path).orElse(Long.MAX_VALUE) <= through);
   }
 
-  void deleteLeftovers() {
+  void deleteLeftovers(Instant now) {
+    files
+        .drop()
+        .list(
+            files.layout().feed() + "/",
+            file -> {
+              if (file.isTemporary() && file.modified().isBefore(now.minus(LONGEST_WRITE))) {
+                files.drop().delete(file.path());
+              }
+            });
     long[] all = files.sequences();
     if (all.length > 0) {
       delete(files.layout().data(), new Leftovers(all));

@@ -198,7 +198,7 @@ public final class Feed {
 
   /** Deletes the parts of runs that crashed or lost, and that can no longer become a log. */
   public void cleanLeftovers() {
-    new Cleaner(files).deleteLeftovers();
+    new Cleaner(files).deleteLeftovers(clock.instant());
   }
 
   /**

@@ -12,6 +12,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rowferry.proto.failure.PassingFault;
 import dev.rowferry.proto.failure.UnknownOutcome;
 import dev.rowferry.store.folder.Folder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +100,23 @@ class FailingDropTest extends FeedFixture {
 
     assertThat(paths(LAYOUT.runs(2))).hasSize(1);
     assertThat(rows(writer.read(2).orElseThrow())).containsExactly("1|b");
+  }
+
+  @Test
+  void cleaningRemovesTheTemporaryFilesOfOldCrashesOnly() throws IOException {
+    publish(reader, SNAPSHOT, "a");
+    Path logs = directory.resolve("drop").resolve(LAYOUT.manifests());
+    Path current = Files.createFile(logs.resolve(".rowferry-1.tmp"));
+    Path old = Files.createFile(logs.resolve(".rowferry-2.tmp"));
+    for (Path file : List.of(old, directory.resolve("drop").resolve(LAYOUT.manifest(1)))) {
+      Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+    }
+
+    reader.cleanLeftovers();
+
+    assertThat(old).doesNotExist();
+    assertThat(current).exists();
+    assertThat(reader.sequences()).containsExactly(1);
   }
 
   @Test

@@ -74,6 +74,19 @@ class LogDraftTest extends FeedFixture {
   }
 
   @Test
+  void aDiscardedTableLeavesNoPart() {
+    try (LogDraft draft = reader.draft(null, 0)) {
+      TableDraft table = draft.table(header(PEOPLE, SNAPSHOT), part -> {});
+      table.add(Change.UPSERT, people(1, "x".repeat(5 << 20)));
+      table.discard();
+      seal(draft, SNAPSHOT, people(1, "kept"));
+      draft.publish();
+    }
+
+    assertThat(paths(LAYOUT.data())).hasSize(1);
+  }
+
+  @Test
   void anUnusedDraftTouchesNothing() {
     try (LogDraft draft = feed(drop, "idle").draft(null, 0)) {
       assertThat(draft.table(header(PEOPLE, DELTA), part -> {}).finish().parts()).isEmpty();
