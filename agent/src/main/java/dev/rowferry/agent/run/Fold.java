@@ -24,6 +24,9 @@ import java.util.function.BiConsumer;
 
 /** Some logs in a row, seen as one: for each table, the net effect of what they hold. */
 final class Fold {
+  /** Manifests take several times their own size in memory. */
+  private static final long MOST_MANIFEST_BYTES = 8 << 20;
+
   private record Piece(ChangeLog log, LogTable table) {
     long rows() {
       return table.upserted() + table.deleted();
@@ -136,6 +139,7 @@ final class Fold {
 
   private final Map<TableName, Table> tables = new LinkedHashMap<>();
   private Manifest last;
+  private long manifestBytes;
   private final List<ChangeLog> logs = new ArrayList<>();
 
   Fold(ChangeLog first) {
@@ -161,6 +165,11 @@ final class Fold {
     }
     last = log.manifest();
     logs.add(log);
+    manifestBytes += log.manifestBytes();
+  }
+
+  boolean isFull() {
+    return manifestBytes >= MOST_MANIFEST_BYTES;
   }
 
   Manifest last() {

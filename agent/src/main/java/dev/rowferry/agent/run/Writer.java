@@ -150,7 +150,10 @@ final class Writer {
   private boolean extend(Fold fold, Waiting waiting, int mostLogs) {
     int before = fold.logs().size();
     if (!waiting.isEmpty() && TargetPlanner.folds(spec, fold.schemas())) {
-      while (!waiting.isEmpty() && fold.logs().size() < mostLogs && fold.takes(waiting.element())) {
+      while (!waiting.isEmpty()
+          && fold.logs().size() < mostLogs
+          && !fold.isFull()
+          && fold.takes(waiting.element())) {
         fold.add(waiting.remove());
       }
     }
@@ -223,6 +226,13 @@ final class Writer {
         if (fold == null) {
           fold = new Fold(log);
         } else if (log.manifest().position().sequence() <= until.sequence()) {
+          if (fold.isFull()) {
+            throw new Failure(
+                "Too many logs follow the newest base of "
+                    + feed
+                    + " to rebuild a table in one step",
+                "Run this job with --resync, or have the reader do so, which publishes a new base");
+          }
           if (!fold.takes(log)) {
             throw new Failure(
                 "The columns of a partial table have changed since the newest base of " + feed,

@@ -39,6 +39,20 @@ class CatchUpTest extends TwoCompanies {
   }
 
   @Test
+  void aWidenedFilterIsRebuiltFromTheBaseAndTheLogsSince() {
+    String job =
+        "subscribe: {drop: drop, feed: shop}\ntargets: [{connection: db, tables: {item: {filter: id > %d}}}]";
+    seller.publish();
+    change("UPDATE item SET name = 'second' WHERE id = 1", "DELETE FROM item WHERE id = 2");
+    buyer.run(buyer.job(job.formatted(2)));
+    assertThat(buyer.rows()).containsExactly("3|c");
+
+    buyer.run(buyer.job(job.formatted(0)));
+
+    assertThat(buyer.rows()).containsExactly("1|second", "3|c");
+  }
+
+  @Test
   void deletesThatEachPassedTheGuardPassItTogether() {
     fill(1000);
     seller.publish();

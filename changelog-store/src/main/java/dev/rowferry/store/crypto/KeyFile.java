@@ -21,7 +21,8 @@ record KeyFile(List<KeyPair> keys, String maskSecret) {
   // Split into words, because mail, editors and secret stores change the white space.
   static KeyFile parse(String text, String origin) {
     List<String> words = List.of(text.replace("\uFEFF", "").strip().split("\\s+", -1));
-    String remedy = "Use the whole output of `rowferry key export`, or a backup of the home";
+    String remedy =
+        "Use the whole output of `rowferry key export`, saved as UTF-8, or a backup of the home";
     if (words.size() < 2 || !words.get(0).equals(TITLE) || !words.get(1).matches("\\d{1,9}")) {
       throw new InvalidInput(origin + " does not hold Rowferry's secret keys", remedy);
     }

@@ -36,7 +36,8 @@ public final class ChangeLog implements PartReader {
     return parts;
   }
 
-  int manifestBytes() {
+  /** The decompressed size of its manifest, by which whoever holds many logs bounds them. */
+  public int manifestBytes() {
     return manifestBytes;
   }
 }
