@@ -44,7 +44,7 @@ record WatchedRun(Invocation invocation, JsonOption json) {
     } else {
       summarize(report, options, (System.nanoTime() - started) / 1e9);
     }
-    return ExitCode.DONE;
+    return report.rejected().isEmpty() ? ExitCode.DONE : ExitCode.REJECTED_ROWS;
   }
 
   private static Map<String, Object> json(RunReport report, RunOptions options) {
@@ -55,6 +55,22 @@ record WatchedRun(Invocation invocation, JsonOption json) {
         options.has(RunOptions.Flag.DRY_RUN) ? true : null,
         "sequence",
         report.sequence(),
+        "rejected",
+        report.rejected().isEmpty()
+            ? null
+            : report.rejected().stream()
+                .map(
+                    r ->
+                        Json.object(
+                            "target",
+                            r.target(),
+                            "table",
+                            r.table(),
+                            "rows",
+                            r.rows(),
+                            "file",
+                            r.file()))
+                .toList(),
         "tables",
         report.tables().stream()
             .map(
@@ -81,11 +97,14 @@ record WatchedRun(Invocation invocation, JsonOption json) {
     }
     String counts =
         "%s upserted, %s deleted"
-            .formatted(Table.count(report.upserted()), Table.count(report.deleted()));
+                .formatted(Table.count(report.upserted()), Table.count(report.deleted()))
+            + (report.rejected().isEmpty()
+                ? ""
+                : ", " + Table.count(report.rejectedRows()) + " rejected");
     String time = String.format(Locale.ROOT, "%.1f s", seconds);
     if (options.has(RunOptions.Flag.DRY_RUN)) {
       out.println("Dry run: a real one would have " + counts + ".");
-    } else if (rows == 0 && !report.changed()) {
+    } else if (rows == 0 && !report.changed() && report.rejected().isEmpty()) {
       out.println("Nothing had changed (" + time + ").");
     } else {
       out.println("Done in " + time + ": " + counts + ".");

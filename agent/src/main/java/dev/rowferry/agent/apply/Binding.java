@@ -38,6 +38,7 @@ final class Binding {
   private final List<Conversion> conversions = new ArrayList<>();
   private final int[] written;
   private final int[] key;
+  private @Nullable SoftDelete softDelete;
 
   Binding(String target, TargetPlan plan, CatalogTable table, TypeMappings types) {
     this.target = target;
@@ -49,6 +50,13 @@ final class Binding {
       Column from = schema.columns().get(i);
       Column to =
           types.receiving(find(from.name(), schema, table.columns()).orElseThrow(), from.type());
+      if (from.name().equals(plan.options().softDelete())) {
+        softDelete = new SoftDelete(to);
+        refuseIf(
+            !softDelete.isUsable() || table.generated().contains(to.name()),
+            to,
+            "must be a flag, or a time that may be NULL, to serve `soft_delete`");
+      }
       if (table.generated().contains(to.name())) {
         refuseIf(schema.key().contains(from.name()), to, "is generated, so it cannot be the key");
         continue;
@@ -56,7 +64,10 @@ final class Binding {
       refuseIf(from.type().isBinary() && !to.type().isBinary(), to, "cannot hold binary values");
       sources.add(i);
       columns.add(to);
-      conversions.add(new Conversion(to, types.limits(to), plan.options().allowLoss()));
+      // A NULL that stands for the target's own value is never written.
+      Column taken =
+          plan.options().keepOnNull() && !schema.key().contains(from.name()) ? to.orNull() : to;
+      conversions.add(new Conversion(taken, types.limits(to), plan.options().allowLoss()));
     }
     written = sources.build().toArray();
     key = IntStream.of(schema.keyIndexes()).map(i -> Arrays.binarySearch(written, i)).toArray();
@@ -87,6 +98,10 @@ final class Binding {
   /** The target's columns that are written. */
   List<Column> columns() {
     return columns;
+  }
+
+  @Nullable SoftDelete softDelete() {
+    return softDelete;
   }
 
   List<Column> key() {
@@ -132,11 +147,12 @@ final class Binding {
     ColumnVector[] converted =
         new ColumnVector[change == Change.UPSERT ? written.length : key.length];
     for (int i = 0; i < converted.length; i++) {
-      converted[i] =
-          convert(
-              change == Change.UPSERT ? i : key[i],
-              batch.column(change == Change.UPSERT ? written[i] : i),
-              row -> describeKey(change, batch, row));
+      int index = change == Change.UPSERT ? i : key[i];
+      ColumnVector values =
+          softDelete != null && columns.get(index).equals(softDelete.column())
+              ? softDelete.live(batch.size())
+              : batch.column(change == Change.UPSERT ? written[i] : i);
+      converted[i] = convert(index, values, row -> describeKey(change, batch, row));
     }
     return new RowBatch(converted);
   }

@@ -9,9 +9,13 @@ import dev.rowferry.agent.dialect.SqlFault;
 import dev.rowferry.agent.dialect.Statements;
 import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.work.Fingerprint;
+import dev.rowferry.agent.work.SpillFile;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.failure.UnknownOutcome;
+import dev.rowferry.proto.job.Operation;
 import dev.rowferry.proto.job.OtherRows;
+import dev.rowferry.proto.job.SourceTable;
+import dev.rowferry.store.log.Content;
 import dev.rowferry.store.log.Position;
 import dev.rowferry.store.log.TableHeader;
 import dev.rowferry.store.row.Change;
@@ -45,6 +49,14 @@ final class DatabaseApply implements Apply {
   private List<Claim> passedOver = List.of();
   private @Nullable Builder builder;
   private Map<String, String> notes = Map.of();
+  private final RejectBook rejects;
+  private final SpillFile spill;
+
+  /** How many of the loads are of earlier logs of this transaction. */
+  private int applied;
+
+  private boolean anyRunsBefore;
+  private boolean ranHooks;
   private boolean commitSent;
   private boolean finished;
 
@@ -54,6 +66,8 @@ final class DatabaseApply implements Apply {
     sql = session.sql();
     ledger = new Ledger(session, target.writer());
     sender = new Sender(session, target.progress());
+    rejects = new RejectBook(target);
+    spill = new SpillFile(target.home().folder("scratch"));
   }
 
   static DatabaseApply begin(
@@ -109,7 +123,10 @@ final class DatabaseApply implements Apply {
       Binding binding = new Binding(target.name(), plan, table, session.types());
       placements.put(plan.name(), placement);
       bindings.put(plan.name(), binding);
-      if (plan.options().otherRows() == OtherRows.KEEP) {
+      anyRunsBefore |= !plan.options().before().isEmpty();
+      rejects.open(session, placement);
+      if (plan.options().otherRows() == OtherRows.KEEP
+          && plan.options().operation() == Operation.MIRROR) {
         writtenKeys.put(plan.name(), writtenKeys(placement, binding));
       }
     }
@@ -117,6 +134,7 @@ final class DatabaseApply implements Apply {
     if (!sql.hasTransactionalDdl()) {
       beginTransaction(from);
     }
+    rejects.read();
   }
 
   private void beginTransaction(@Nullable Position from) throws SQLException {
@@ -138,11 +156,22 @@ final class DatabaseApply implements Apply {
 
   @Override
   public BiConsumer<Change, RowBatch> stage(TargetPlan plan, TableHeader header) {
+    return load(plan, header);
+  }
+
+  private TableLoad load(TargetPlan plan, TableHeader header) {
     Placement placement = requireNonNull(placements.get(plan.name()));
     Binding binding = requireNonNull(bindings.get(plan.name()));
+    Operation operation = plan.options().operation();
+    boolean onlyInserts =
+        operation != Operation.UPDATE
+            && operation != Operation.DELETE
+            && !rejects.of(plan).areAllowed()
+            && !anyRunsBefore;
     // An empty table needs no stage if its own key refuses repeats and no parent must come first.
     boolean straight =
-        !writtenKeys.containsKey(plan.name())
+        onlyInserts
+            && !writtenKeys.containsKey(plan.name())
             && (requireNonNull(builder).wasCreated(placement.name())
                 || (!placement.filled()
                     && plan.options().scope().isEmpty()
@@ -159,7 +188,9 @@ final class DatabaseApply implements Apply {
             binding,
             header,
             straight ? TableLoad.Route.STRAIGHT : TableLoad.Route.STAGED,
-            new Stages(session, target.writer(), loads.size()));
+            new Stages(session, target.writer(), loads.size()),
+            rejects.of(plan),
+            spill);
     loads.add(load);
     return load;
   }
@@ -170,17 +201,51 @@ final class DatabaseApply implements Apply {
   }
 
   @Override
+  public boolean nextLog() {
+    sender.drain();
+    try {
+      applyStages().after(session);
+    } catch (SQLException e) {
+      throw session.database().failure("apply the logs that are waiting", e);
+    }
+    rejects.nextLog();
+    return true;
+  }
+
+  /** The loads of the present log. */
+  private List<TableLoad> pending() {
+    return List.copyOf(loads.subList(applied, loads.size()));
+  }
+
+  private void retryRejects() {
+    for (TargetPlan plan : rejects.withRowsToRetry()) {
+      TableHeader noChanges =
+          new TableHeader(
+              plan.input(), Content.DELTA, false, SourceTable.DEFAULT_MAX_DELETES, false);
+      pending().stream()
+          .filter(load -> load.binding().plan().name().equals(plan.name()))
+          .findFirst()
+          .orElseGet(() -> load(plan, noChanges))
+          .retryRejects();
+    }
+  }
+
+  @Override
   public void commit(Position position) {
+    retryRejects();
     sender.drain();
     Database database = session.database();
     Builder tables = requireNonNull(builder);
     try {
-      applyStages();
+      Hooks hooks = applyStages();
+      Map<String, String> kept = rejects.settle(position, notes);
       tables.beforeCommit();
       for (Claim claim : passedOver) {
         ledger.lapse(claim);
       }
-      ledger.moveTo(position, notes, target.clock().instant());
+      ledger.moveTo(position, kept, target.clock().instant());
+      // Last, so that a statement which commits by itself commits the position with the rows.
+      hooks.after(session);
     } catch (SQLException e) {
       throw database.failure("apply log " + position.sequence(), e);
     }
@@ -195,30 +260,45 @@ final class DatabaseApply implements Apply {
               e)
           : database.failure("commit log " + position.sequence(), e);
     }
+    rejects.report();
     try {
       session.connection().setAutoCommit(true);
       tables.afterCommit();
       session.execute(sql.unlock(target.writer().id()));
-      session.connection().close();
+      if (ranHooks) {
+        // The job's SQL may have changed the session's settings.
+        database.discard(session.connection());
+      } else {
+        session.connection().close();
+      }
       finished = true;
     } catch (SQLException e) {
       throw database.failure("finish the new tables, whose rows are in,", e);
     }
   }
 
-  private void applyStages() throws SQLException {
+  /** Returns the hooks whose `after` has yet to run. */
+  private Hooks applyStages() throws SQLException {
+    List<TableLoad> present = pending();
+    applied = loads.size();
+    Hooks hooks = new Hooks(present.stream().map(load -> load.binding().plan()).toList());
+    ranHooks |= hooks.exist();
+    hooks.before(session);
     List<StagedTable> staged = new ArrayList<>();
-    for (TableLoad load : loads) {
+    for (TableLoad load : present) {
       requireNonNull(builder).beforeRows(load);
       if (load.route() == TableLoad.Route.STAGED) {
         StagedTable table =
             new StagedTable(session, load, writtenKeys.get(load.binding().plan().name()));
-        table.prepare(target.options());
+        table.prepare(target.options(), target.clock().instant());
+        if (requireNonNull(placements.get(load.binding().plan().name())).wasWritten()) {
+          table.refuseDeletingAgain(target.options());
+        }
         staged.add(table);
       }
     }
     Set<TableName> changed =
-        loads.stream().map(load -> load.binding().table().name()).collect(Collectors.toSet());
+        present.stream().map(load -> load.binding().table().name()).collect(Collectors.toSet());
     new SetApply(
             session,
             staged,
@@ -230,13 +310,14 @@ final class DatabaseApply implements Apply {
     for (StagedTable table : staged) {
       table.remember();
     }
-    for (TableLoad load : loads) {
+    for (TableLoad load : present) {
       for (Column identity :
           load.upserts() == 0 ? List.<Column>of() : load.binding().identities()) {
         session.execute(sql.advanceIdentity(load.binding().table().name(), identity));
       }
       session.execute(load.stages().drop());
     }
+    return hooks;
   }
 
   @Override
@@ -246,6 +327,7 @@ final class DatabaseApply implements Apply {
       abandon();
     }
     loads.forEach(load -> load.stages().afterTransaction());
+    spill.close();
   }
 
   private void abandon() {

@@ -4,6 +4,7 @@ import dev.rowferry.agent.connect.Database;
 import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.work.Progress;
 import dev.rowferry.agent.work.RunOptions;
+import dev.rowferry.proto.Home;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.store.log.Position;
 import dev.rowferry.store.row.TableName;
@@ -18,7 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A database that logs are applied to. */
 public record DatabaseTarget(
-    Database database, WriterId writer, RunOptions options, Progress progress, Clock clock)
+    Database database,
+    WriterId writer,
+    RunOptions options,
+    Progress progress,
+    Clock clock,
+    Home home)
     implements Target {
 
   @Override

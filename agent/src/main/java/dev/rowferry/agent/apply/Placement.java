@@ -27,7 +27,7 @@ record Placement(
   boolean isCurrent() {
     return table != null
         && claim.definition().equals(plan.definition())
-        && (filled || !claim.filled())
+        && (filled || !claim.filled() || !plan.refills())
         && missingColumns().isEmpty()
         && !isRekeyed();
   }
@@ -37,6 +37,11 @@ record Placement(
     return !missingColumns().isEmpty()
         || !(claim.written().equals(WrittenColumns.NONE)
             || claim.written().equals(WrittenColumns.of(plan.schema())));
+  }
+
+  /** Whether this writer has committed to the table before. */
+  boolean wasWritten() {
+    return !claim.written().equals(WrittenColumns.NONE);
   }
 
   boolean isRekeyed() {

@@ -11,6 +11,7 @@ import dev.rowferry.store.row.RowBatch;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -51,11 +52,7 @@ final class Sender implements AutoCloseable {
             if (!database.classify(e).concernsRows()) {
               throw database.failure("write " + binding.table().name(), e);
             }
-            Culprit.Attempt some =
-                (from, to) ->
-                    loader
-                        .prepare(into, columns, rows.filter(row -> row >= from && row < to))
-                        .run();
+            Culprit.Attempt some = (from, to) -> part(into, columns, rows, from, to).run();
             throw Culprit.find(session, requireNonNull(lastOpening), rows.size(), e, some)
                 .map(
                     found ->
@@ -63,6 +60,31 @@ final class Sender implements AutoCloseable {
                 .orElseGet(() -> binding.refused(database, null, e));
           }
         });
+  }
+
+  /** Sends the rows that the server will take, and tells of each other, on the sending thread. */
+  void sendSome(
+      Binding binding,
+      String into,
+      List<Column> columns,
+      RowBatch rows,
+      BiConsumer<Long, SQLException> refused) {
+    BulkLoader.Load all = loader.prepare(into, columns, rows);
+    Culprit.Attempt some =
+        (from, to) -> (to - from == rows.size() ? all : part(into, columns, rows, from, to)).run();
+    pipe.put(
+        () -> {
+          try {
+            Halves.write(session, 0, rows.size(), some, refused);
+          } catch (SQLException e) {
+            throw session.database().failure("write " + binding.table().name(), e);
+          }
+        });
+  }
+
+  private BulkLoader.Load part(
+      String into, List<Column> columns, RowBatch rows, long from, long to) {
+    return loader.prepare(into, columns, rows.filter(row -> row >= from && row < to));
   }
 
   /** Waits for the server, after which the connection is the caller's again. */

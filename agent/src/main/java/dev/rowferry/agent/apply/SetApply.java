@@ -75,6 +75,19 @@ final class SetApply {
         .collect(joining(" AND "));
   }
 
+  /** What follows FROM for the rows of a table, under this alias, whose parent is missing. */
+  static String orphans(Statements sql, String table, String alias, Reference reference) {
+    return "%s %s WHERE %s AND NOT EXISTS (SELECT 1 FROM %s p WHERE %s)"
+        .formatted(
+            table,
+            alias,
+            reference.columns().stream()
+                .map(column -> alias + "." + sql.quote(column) + " IS NOT NULL")
+                .collect(joining(" AND ")),
+            sql.table(reference.parent()),
+            refers(sql, reference, alias, "p"));
+  }
+
   void run() throws SQLException {
     if (!sql.checksReferences()) {
       withoutReferences();
@@ -98,6 +111,9 @@ final class SetApply {
     } catch (SQLException e) {
       if (session.database().classify(e) != SqlFault.GRANT) {
         throw e;
+      }
+      if (parentsFirst.stream().anyMatch(StagedTable::rejectsRows) && rejectInOrder(start)) {
+        return;
       }
       throw new Failure(
           "The changes to `%s` break a constraint on their way in, and its foreign keys cannot be suspended"
@@ -128,7 +144,9 @@ final class SetApply {
         table.upsert();
       } catch (SQLException e) {
         SqlFault fault = session.database().classify(e);
-        if (fault == SqlFault.UNIQUE || fault == SqlFault.REFERENCE) {
+        if (fault == SqlFault.UNIQUE
+            || fault == SqlFault.REFERENCE
+            || (fault == SqlFault.VALUE && table.rejectsRows())) {
           throw e;
         }
         throw table.refused(before, e);
@@ -157,15 +175,58 @@ final class SetApply {
     return false;
   }
 
-  private void withoutReferences() throws SQLException {
+  /** Where foreign keys cannot be suspended, rejects the rows that they will not let in. */
+  private boolean rejectInOrder(Savepoint start) throws SQLException {
+    session.connection().rollback(start);
+    boolean rejected = false;
+    for (StagedTable table : parentsFirst) {
+      Halves.tryRows(session, table::delete);
+      if (Halves.tryRows(session, table::upsert) != null) {
+        rejected |= table.rejectRefused();
+      }
+    }
+    startAgain(start);
+    return rejected && inOrder();
+  }
+
+  private void startAgain(Savepoint start) throws SQLException {
+    session.connection().rollback(start);
+    for (StagedTable table : parentsFirst) {
+      table.unstageRejected();
+    }
+  }
+
+  /** Returns true, leaving the work to be redone, if it has rejected a row. */
+  private boolean writeOrReject() throws SQLException {
+    boolean rejected = false;
     for (StagedTable table : parentsFirst) {
       table.delete();
       Savepoint before = session.savepoint();
       try {
         upsertInAnyOrder(table, before);
       } catch (SQLException e) {
-        throw table.refused(before, e);
+        if (!table.rejectsRows() || !session.database().classify(e).concernsRows()) {
+          throw table.refused(before, e);
+        }
+        session.connection().rollback(before);
+        if (!table.rejectRefused()) {
+          throw table.refused(before, e);
+        }
+        rejected = true;
       }
+    }
+    for (ForeignKey key : foreignKeys) {
+      for (StagedTable table : parentsFirst) {
+        rejected = rejected || (table.name().equals(key.child()) && table.rejectOrphans(key));
+      }
+    }
+    return rejected;
+  }
+
+  private void withoutReferences() throws SQLException {
+    // Without a rejected row, others may turn out to be orphans, or to clash with its old version.
+    for (Savepoint start = session.savepoint(); writeOrReject(); start = session.savepoint()) {
+      startAgain(start);
     }
     for (ForeignKey key : foreignKeys) {
       refuseOrphans(key);
@@ -187,15 +248,7 @@ final class SetApply {
 
   private void refuseOrphans(ForeignKey key) throws SQLException {
     Reference reference = key.reference();
-    String orphans =
-        "%s c WHERE %s AND NOT EXISTS (SELECT 1 FROM %s p WHERE %s)"
-            .formatted(
-                sql.table(key.child()),
-                reference.columns().stream()
-                    .map(column -> "c." + sql.quote(column) + " IS NOT NULL")
-                    .collect(joining(" AND ")),
-                sql.table(key.parent()),
-                refers(sql, reference, "c", "p"));
+    String orphans = orphans(sql, sql.table(key.child()), "c", reference);
     if (session.count(Sql.of(orphans)) > 0) {
       CatalogTable child =
           requireNonNull(session.catalog().describe(List.of(key.child())).get(key.child()));

@@ -9,9 +9,11 @@ import dev.rowferry.agent.plan.Selection;
 import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.work.Fingerprint;
 import dev.rowferry.agent.work.RunOptions;
+import dev.rowferry.proto.Names;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.job.Create;
+import dev.rowferry.proto.job.Operation;
 import dev.rowferry.store.row.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -98,6 +100,13 @@ final class Survey {
             .filter(claim -> claim.id().equals(fresh.id()) || claim.overlaps(fresh))
             .toList();
     if (table == null) {
+      Operation operation = plan.options().operation();
+      if (operation == Operation.UPDATE || operation == Operation.DELETE) {
+        throw new Failure(
+            "`%s` has no table %s to %s rows in"
+                .formatted(session.name(), name, Names.of(operation)),
+            "Name the table with `into`, or check the user's grants");
+      }
       if (plan.options().create() == Create.NEVER) {
         throw new Failure(
             "`" + session.name() + "` has no table " + name + ", and the job says `create: never`",

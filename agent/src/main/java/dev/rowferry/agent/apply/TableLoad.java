@@ -3,6 +3,9 @@ package dev.rowferry.agent.apply;
 import dev.rowferry.agent.convert.Conversion;
 import dev.rowferry.agent.dialect.Limits;
 import dev.rowferry.agent.work.Progress;
+import dev.rowferry.agent.work.SpillFile;
+import dev.rowferry.proto.failure.Failure;
+import dev.rowferry.proto.job.Operation;
 import dev.rowferry.store.log.Content;
 import dev.rowferry.store.log.TableHeader;
 import dev.rowferry.store.row.Change;
@@ -12,10 +15,14 @@ import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.RowBatch;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Takes one table's changes to the server: into two stages, or straight into an empty table. */
@@ -35,6 +42,9 @@ final class TableLoad implements BiConsumer<Change, RowBatch> {
   private final Route route;
   private final List<Column> staged;
   private final Stages stages;
+  private final Rejects rejects;
+  private final ShapedRows shapedRows;
+  private final Set<Column> withNulls = new LinkedHashSet<>();
   private long upserts;
   private long deletes;
 
@@ -45,7 +55,9 @@ final class TableLoad implements BiConsumer<Change, RowBatch> {
       Binding binding,
       TableHeader header,
       Route route,
-      Stages stages) {
+      Stages stages,
+      Rejects rejects,
+      SpillFile spill) {
     this.session = session;
     this.sender = sender;
     this.progress = progress;
@@ -53,6 +65,11 @@ final class TableLoad implements BiConsumer<Change, RowBatch> {
     this.header = header;
     this.route = route;
     this.stages = stages;
+    this.rejects = rejects;
+    shapedRows = new ShapedRows(spill, binding.plan().schema().types());
+    if (hasEveryRow()) {
+      rejects.forgetEarlier();
+    }
     staged = new ArrayList<>(binding.columns());
     staged.addAll(session.declare(List.of(new Column(ROW_NUMBER, LogicalType.INT64)), List.of()));
     if (route == Route.STRAIGHT) {
@@ -60,35 +77,136 @@ final class TableLoad implements BiConsumer<Change, RowBatch> {
     } else {
       sender.open(binding, createStage(rowStage(), staged));
       if (!binding.key().isEmpty()) {
-        sender.open(binding, createStage(goneStage(), binding.key()));
+        List<Column> gone = new ArrayList<>(binding.key());
+        if (binding.softDelete() != null) {
+          gone.add(binding.softDelete().column());
+        }
+        sender.open(binding, createStage(goneStage(), gone));
       }
     }
   }
 
   @Override
   public void accept(Change change, RowBatch batch) {
-    binding.plan().shape(change, batch, this::send);
+    binding.plan().shape(change, batch, rejects::addUnshaped, this::take);
   }
 
-  private void send(Change change, RowBatch shaped) {
+  /** Adds the earlier rejects that the changes have not made moot. */
+  void retryRejects() {
+    rejects.retry(rows -> take(Change.UPSERT, rows));
+  }
+
+  private void take(Change change, RowBatch shaped) {
+    rejects.supersede(change, shaped);
     boolean implied = change == Change.DELETE && (route == Route.STRAIGHT || isWhole());
     if (shaped.size() == 0 || implied) {
       return;
     }
-    RowBatch rows = binding.convert(change, shaped);
-    IntFunction<String> keys = row -> binding.describeKey(change, shaped, row);
     if (change == Change.DELETE) {
-      sender.send(binding, goneStage(), binding.key(), rows, keys);
-      deletes += rows.size();
+      long sent = sendKeys(goneStage(), shaped);
+      deletes += sent;
+      progress.written(session.name(), binding.plan().name(), sent);
     } else {
-      if (route == Route.STRAIGHT) {
-        sender.send(binding, table(), binding.columns(), rows, keys);
-      } else {
-        sender.send(binding, rowStage(), staged, numbered(rows), keys);
-      }
-      upserts += rows.size();
+      Converted rows = convert(change, shaped, (row, failure) -> rejects.add(shaped, row, failure));
+      sendRows(rows.shaped(), rows.converted());
     }
+  }
+
+  private void sendRows(RowBatch shaped, RowBatch rows) {
+    if (rows.size() == 0) {
+      return;
+    }
+    IntFunction<String> keys = row -> binding.describeKey(Change.UPSERT, shaped, row);
+    if (route == Route.STRAIGHT) {
+      sender.send(binding, table(), binding.columns(), rows, keys);
+    } else if (!rejects.areAllowed()) {
+      sender.send(binding, rowStage(), staged, numbered(rows), keys);
+    } else {
+      shapedRows.add(upserts, shaped);
+      sender.sendSome(
+          binding,
+          rowStage(),
+          staged,
+          numbered(rows),
+          (row, error) ->
+              rejects.add(
+                  shaped,
+                  row.intValue(),
+                  binding.refused(session.database(), keys.apply(row.intValue()), error)));
+    }
+    if (binding.plan().options().keepOnNull()) {
+      for (int i = 0; i < rows.width(); i++) {
+        if (IntStream.range(0, rows.size()).anyMatch(rows.column(i)::isNull)) {
+          withNulls.add(binding.columns().get(i));
+        }
+      }
+    }
+    upserts += rows.size();
     progress.written(session.name(), binding.plan().name(), rows.size());
+  }
+
+  // A key that the target cannot hold is a rejected row's, so there is no such row to find.
+  private long sendKeys(String stage, RowBatch shaped) {
+    RowBatch keys = convert(Change.DELETE, shaped, (row, failure) -> {}).converted();
+    if (!rejects.areAllowed()) {
+      sender.send(
+          binding,
+          stage,
+          binding.key(),
+          keys,
+          row -> binding.describeKey(Change.DELETE, shaped, row));
+    } else if (keys.size() > 0) {
+      sender.sendSome(binding, stage, binding.key(), keys, (row, error) -> {});
+    }
+    return keys.size();
+  }
+
+  private record Converted(RowBatch shaped, RowBatch converted) {}
+
+  /** Where rejects are allowed, leaves out the rows that cannot be converted, and tells of them. */
+  private Converted convert(Change change, RowBatch shaped, BiConsumer<Integer, Failure> bad) {
+    try {
+      return new Converted(shaped, binding.convert(change, shaped));
+    } catch (Failure e) {
+      if (!rejects.areAllowed()) {
+        throw e;
+      }
+    }
+    BitSet unfit = new BitSet();
+    findUnfit(change, shaped, 0, bad.andThen((row, failure) -> unfit.set(row)));
+    RowBatch fit = shaped.filter(row -> !unfit.get(row));
+    return new Converted(fit, binding.convert(change, fit));
+  }
+
+  private void findUnfit(
+      Change change, RowBatch rows, int first, BiConsumer<Integer, Failure> bad) {
+    try {
+      binding.convert(change, rows);
+    } catch (Failure e) {
+      int half = rows.size() / 2;
+      if (half == 0) {
+        bad.accept(first, e);
+      } else {
+        findUnfit(change, rows.filter(row -> row < half), first, bad);
+        findUnfit(change, rows.filter(row -> row >= half), first + half, bad);
+      }
+    }
+  }
+
+  /** Rejects a row of the row stage. The reason is given the row's key, as a user reads it. */
+  void reject(long number, Function<String, Failure> reason) {
+    ShapedRows.Row row = shapedRows.get(number);
+    String key = binding.describeKey(Change.UPSERT, row.batch(), row.index());
+    rejects.add(row.batch(), row.index(), reason.apply(key));
+  }
+
+  /** Makes a stage of the keys of the rows that were rejected on their way to the row stage. */
+  String stageRejectedKeys() {
+    String stage = stage("rejected");
+    sender.open(binding, createStage(stage, binding.key()));
+    rejects.freshKeys(keys -> sendKeys(stage, keys));
+    sender.drain();
+    return stage;
   }
 
   private RowBatch numbered(RowBatch rows) {
@@ -132,12 +250,34 @@ final class TableLoad implements BiConsumer<Change, RowBatch> {
 
   /** That a row {@code s} of the row stage was sent in this range, counted from 0. */
   String rowsBetween(long from, long to) {
-    return "s." + session.sql().quote(ROW_NUMBER) + " BETWEEN " + from + " AND " + (to - 1);
+    return "s." + rowNumber() + " BETWEEN " + from + " AND " + (to - 1);
+  }
+
+  String rowNumber() {
+    return session.sql().quote(ROW_NUMBER);
+  }
+
+  List<Column> stagedColumns() {
+    return staged;
+  }
+
+  /** Under `keep_on_null`, the columns in which a NULL was staged. */
+  Set<Column> withNulls() {
+    return withNulls;
+  }
+
+  Rejects rejects() {
+    return rejects;
+  }
+
+  /** Whether the rows are all that the source has. */
+  boolean hasEveryRow() {
+    return header.content() == Content.SNAPSHOT && !header.partial();
   }
 
   /** Whether the rows are all that the table should have. */
   boolean isWhole() {
-    return header.content() == Content.SNAPSHOT && !header.partial();
+    return hasEveryRow() && binding.plan().options().operation() == Operation.MIRROR;
   }
 
   Binding binding() {

@@ -12,6 +12,7 @@ import dev.rowferry.agent.work.Fingerprint;
 import dev.rowferry.agent.work.RunOptions;
 import dev.rowferry.agent.work.SpillFile;
 import dev.rowferry.proto.failure.Failure;
+import dev.rowferry.proto.failure.PassingFault;
 import dev.rowferry.store.folder.Folder;
 import dev.rowferry.store.log.BatchCodec;
 import dev.rowferry.store.log.Content;
@@ -77,8 +78,15 @@ final class FolderApply implements Apply {
     changed.forEach(table -> table.finish(position));
     standing();
     changed.forEach(Staged::claim);
-    changed.forEach(Staged::publish);
-    ledger.moveTo(position, written, notes);
+    try {
+      changed.forEach(Staged::publish);
+      ledger.moveTo(position, written, notes);
+    } catch (Failure e) {
+      // Some files may be out, so this log must be redone as it is, not folded with later ones.
+      throw Thread.currentThread().isInterrupted()
+          ? e
+          : new PassingFault(e.problem(), e.remedy(), e.detail(), e);
+    }
   }
 
   private FolderLedger.Standing standing() {

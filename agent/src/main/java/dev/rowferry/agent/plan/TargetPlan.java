@@ -6,6 +6,7 @@ import dev.rowferry.agent.shape.BadRows;
 import dev.rowferry.agent.shape.Shape;
 import dev.rowferry.agent.work.Fingerprint;
 import dev.rowferry.proto.Names;
+import dev.rowferry.proto.job.Operation;
 import dev.rowferry.proto.job.OtherRows;
 import dev.rowferry.proto.job.TargetOptions;
 import dev.rowferry.store.row.Change;
@@ -59,14 +60,39 @@ public record TargetPlan(
     return Fingerprint.of(
         Fingerprint.of(name()) + shaping.fingerprint(),
         Names.of(options.operation()),
-        options.otherRows() == OtherRows.KEEP ? "keep" : "",
+        (options.otherRows() == OtherRows.KEEP ? "keep" : "")
+            + (options.softDelete() == null ? "" : " stamp " + options.softDelete())
+            + (options.keepOnNull() ? " keep on null" : "")
+            // Without `max_rejects`, nothing would bring the rows that are still owed.
+            + (keepsRejects() ? " rejects" : ""),
         options.allowLoss().stream().map(Names::of).sorted().collect(joining(" ")));
+  }
+
+  /** Whether rejected rows are kept, and tried again on each run. */
+  public boolean keepsRejects() {
+    return options.operation() == Operation.MIRROR && options.maxRejects() > 0;
+  }
+
+  /** Whether a table that is found empty gets its rows again. Others may be meant to be drained. */
+  public boolean refills() {
+    return options.operation() == Operation.MIRROR
+        || (options.operation() == Operation.UPSERT && options.after().isEmpty());
   }
 
   /** Turns a batch of a log into the changes that are written. */
   public void shape(Change change, RowBatch batch, BiConsumer<Change, RowBatch> out) {
-    shaping.applyToDelta(
-        change, batch, BadRows.STOP, (kind, rows) -> out.accept(kind, withScope(rows)));
+    shape(change, batch, BadRows.STOP, out);
+  }
+
+  public void shape(Change change, RowBatch batch, BadRows bad, BiConsumer<Change, RowBatch> out) {
+    OptionSteps steps = new OptionSteps(shaping.output(), options);
+    BiConsumer<Change, RowBatch> scoped = (kind, rows) -> out.accept(kind, withScope(rows));
+    shaping.applyToDelta(change, batch, bad, (kind, rows) -> steps.apply(kind, rows, scoped));
+  }
+
+  /** The keys under which these rows of a log are written. The table must have a key. */
+  public RowBatch keysOf(RowBatch rows) {
+    return withScope(shaping.applyToKeys(rows.project(input().keyIndexes())));
   }
 
   private RowBatch withScope(RowBatch batch) {

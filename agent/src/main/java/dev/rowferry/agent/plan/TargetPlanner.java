@@ -8,7 +8,6 @@ import dev.rowferry.agent.shape.Shapes;
 import dev.rowferry.agent.shape.mask.MaskSecret;
 import dev.rowferry.proto.Names;
 import dev.rowferry.proto.failure.InvalidInput;
-import dev.rowferry.proto.job.Operation;
 import dev.rowferry.proto.job.OtherRows;
 import dev.rowferry.proto.job.TargetOptions;
 import dev.rowferry.proto.job.TargetSpec;
@@ -73,10 +72,12 @@ public final class TargetPlanner {
    * since the shaping may name a column that only a later log has.
    */
   public static boolean folds(TargetSpec target, List<TableSchema> tables) {
-    return choose(target, tables).values().stream()
-        .allMatch(
-            options ->
-                options.operation() == Operation.MIRROR && !TargetPlan.writesChangeFiles(options));
+    return choose(target, tables).values().stream().allMatch(OptionSteps::fold);
+  }
+
+  /** Whether logs are to be folded only to get past one that fails. */
+  public static boolean wantsEachLog(TargetSpec target, List<TableSchema> tables) {
+    return choose(target, tables).values().stream().anyMatch(TargetPlan::writesChangeFiles);
   }
 
   private static Map<TableName, TargetOptions> choose(TargetSpec target, List<TableSchema> tables) {
@@ -104,7 +105,9 @@ public final class TargetPlanner {
   }
 
   private static TargetPlan plan(Shape shape, TargetOptions options) {
-    TableSchema input = shape.output();
+    OptionSteps steps = new OptionSteps(shape.output(), options);
+    steps.check();
+    TableSchema input = steps.schema();
     if (shape.keyFate() == KeyFate.COMPUTED) {
       throw new InvalidInput(
           "A target's `set` changes the key of "

@@ -126,6 +126,12 @@ final class DirectJob {
     if (!run.isDry()) {
       outcomes.await(
           behind.stream().map(writer -> Task.start("write", () -> catchUp(writer))).toList());
+      outcomes.await(
+          targets.stream()
+              .map(Standing::writer)
+              .filter(writer -> Objects.equals(writer.position(), reader.head()))
+              .map(writer -> Task.start("write", writer::retryRejects))
+              .toList());
       if (targets.size() == run.job().targets().size()) {
         deleteApplied(feed, reader.head(), targets);
       }

@@ -5,7 +5,6 @@ import dev.rowferry.agent.connect.Database;
 import dev.rowferry.agent.connect.Databases;
 import dev.rowferry.agent.dialect.Access;
 import dev.rowferry.agent.dialect.LocalStore;
-import dev.rowferry.agent.plan.Unbuilt;
 import dev.rowferry.agent.read.DatabaseSnapshot;
 import dev.rowferry.agent.read.SourceSnapshot;
 import dev.rowferry.agent.work.Progress;
@@ -42,14 +41,20 @@ public final class Engine implements AutoCloseable {
    * stops the run at its next batch.
    */
   public RunReport run(Job job, RunOptions options, Progress progress) {
-    Run run = start(job, options, progress);
-    return run.isDry() ? runMendingState(run) : records().record(job, () -> runMendingState(run));
+    return RejectTally.around(progress, watched -> runOnRecord(start(job, options, watched)));
+  }
+
+  private RunReport runOnRecord(Run run) {
+    return run.isDry()
+        ? runMendingState(run)
+        : records().record(run.job(), () -> runMendingState(run));
   }
 
   /** Has a writer apply past logs again, up to {@code to} or else the head. */
   public RunReport replay(
       Job job, long from, @Nullable Long to, RunOptions options, Progress progress) {
-    return WriterJob.replay(start(job, options, progress), from, to);
+    return RejectTally.around(
+        progress, watched -> WriterJob.replay(start(job, options, watched), from, to));
   }
 
   /** How far each target is behind its feed. It changes nothing, and may be asked during a run. */
@@ -97,7 +102,6 @@ public final class Engine implements AutoCloseable {
   }
 
   private Run start(Job job, RunOptions options, Progress progress) {
-    Unbuilt.refuse(job);
     return new Run(job, options, progress, home, home.connections(job), databases, clock, wiring);
   }
 

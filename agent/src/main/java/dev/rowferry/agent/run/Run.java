@@ -117,7 +117,7 @@ record Run(
       return new FolderTarget(folder, writer, options, progress, home.folder("scratch"));
     }
     return new DatabaseTarget(
-        database(spec.connection(), Access.WRITE), writer, options, progress, clock);
+        database(spec.connection(), Access.WRITE), writer, options, progress, clock, home);
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.rowferry.agent.run;
 
+import dev.rowferry.agent.work.Rejected;
 import dev.rowferry.store.row.TableName;
 import java.util.List;
 
@@ -9,7 +10,16 @@ import java.util.List;
  * @param sequence of the feed's last log, or for a writer the last that it applied; 0 if none
  * @param changed whether a log was published or applied
  */
-public record RunReport(long sequence, boolean changed, List<TableCount> tables) {
+public record RunReport(
+    long sequence, boolean changed, List<TableCount> tables, List<Rejected> rejected) {
+  public RunReport(long sequence, boolean changed, List<TableCount> tables) {
+    this(sequence, changed, tables, List.of());
+  }
+
+  public long rejectedRows() {
+    return rejected.stream().mapToLong(Rejected::rows).sum();
+  }
+
   public record TableCount(TableName table, long upserted, long deleted) {}
 
   public long upserted() {

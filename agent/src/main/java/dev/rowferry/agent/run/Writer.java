@@ -26,10 +26,12 @@ import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
 import dev.rowferry.store.row.TableSchema;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -48,6 +50,7 @@ final class Writer {
   private final Tally tally = new Tally();
   private @Nullable Position position;
   private boolean changed;
+  private List<TargetPlan> lastPlans = List.of();
   private @Nullable String masks;
 
   Writer(Run run, Feed feed, TargetSpec spec, Target target, Path scratch) {
@@ -98,6 +101,7 @@ final class Writer {
       TargetPlanner.checkNames(spec, tables);
     }
     List<TargetPlan> plans = run.plan(spec, tables);
+    lastPlans = plans;
     List<Shape> shapes = plans.stream().map(TargetPlan::shaping).toList();
     // The masked table may have been renamed at the source, and so match none of the job's names.
     masks =
@@ -133,7 +137,9 @@ final class Writer {
     int mostLogs = Integer.MAX_VALUE;
     while (waiting.load()) {
       Fold fold = new Fold(waiting.remove());
-      extend(fold, waiting, mostLogs);
+      if (!waiting.isEmpty() && !TargetPlanner.wantsEachLog(spec, fold.schemas())) {
+        extend(fold, waiting, mostLogs);
+      }
       try {
         applyWithLaterLogsIfNeeded(fold, waiting, mostLogs);
       } catch (DeleteGuard.Tripped e) {
@@ -166,29 +172,91 @@ final class Writer {
       try {
         List<TargetPlan> plans = plan(fold.schemas());
         plans.forEach(plan -> tally.list(plan.name()));
-        // A stale table waits for its rebuild, unless this brings all of its rows.
         Set<TableName> stale = target.stale(plans);
         apply(
             fold,
-            plans.stream()
-                .filter(
-                    plan ->
-                        !stale.contains(plan.name())
-                            || fold.table(plan.name()).header().content() == Content.SNAPSHOT)
-                .toList(),
+            plans.stream().filter(plan -> serves(fold, plan, stale)).toList(),
             plan -> true,
             fold.last().position());
         return;
       } catch (PassingFault | RefusedLog e) {
         throw e;
       } catch (Failure e) {
-        if (Thread.currentThread().isInterrupted()
-            || !waiting.load()
-            || !extend(fold, waiting, mostLogs)) {
+        if (Thread.currentThread().isInterrupted() || !waiting.load()) {
+          throw e;
+        }
+        if (!TargetPlanner.folds(spec, fold.schemas()) && applyInTurn(fold, waiting)) {
+          return;
+        }
+        if (!extend(fold, waiting, mostLogs)) {
           throw e;
         }
       }
     }
+  }
+
+  /**
+   * Where logs cannot be folded, applies a failed one and those after it in one transaction.
+   * Returns false if there is no such way to go on.
+   */
+  private boolean applyInTurn(Fold failed, Waiting waiting) {
+    List<Fold> logs = new ArrayList<>(List.of(failed));
+    while (waiting.load() && new Fold(waiting.element()).schemas().equals(failed.schemas())) {
+      logs.add(new Fold(waiting.remove()));
+    }
+    List<TargetPlan> all = plan(failed.schemas());
+    if (logs.size() == 1 || run.isDry() || all.stream().anyMatch(target::needsWhole)) {
+      return false;
+    }
+    Set<TableName> stale = new HashSet<>(target.stale(all));
+    List<TargetPlan> plans =
+        all.stream()
+            .filter(plan -> logs.stream().anyMatch(log -> serves(log, plan, stale)))
+            .toList();
+    Manifest last = logs.get(logs.size() - 1).last();
+    Tally applied = new Tally();
+    try (Apply apply = target.begin(position, plans)) {
+      for (Fold log : logs) {
+        if (!apply.nextLog()) {
+          return false;
+        }
+        List<TargetPlan> served = plans.stream().filter(plan -> serves(log, plan, stale)).toList();
+        served.forEach(plan -> stale.remove(plan.name()));
+        stage(log, served, apply, applied);
+      }
+      commit(apply, last, last.position());
+    }
+    tally.add(applied);
+    applied(last.position());
+    return true;
+  }
+
+  /** A stale table waits for its rebuild, unless this brings all of its rows. */
+  private static boolean serves(Fold fold, TargetPlan plan, Set<TableName> stale) {
+    return !stale.contains(plan.name())
+        || fold.table(plan.name()).header().content() == Content.SNAPSHOT;
+  }
+
+  /** If no log has done so, gives the rows that a mirror rejected another try. */
+  Writer retryRejects() {
+    Position at = position;
+    if (at == null
+        || changed
+        || run.isDry()
+        || lastPlans.stream().noneMatch(TargetPlan::keepsRejects)) {
+      return this;
+    }
+    Map<String, String> notes = target.notes();
+    if (notes.containsKey(Apply.OWED_ROWS)) {
+      Set<TableName> stale = target.stale(lastPlans);
+      try (Apply apply =
+          target.begin(at, lastPlans.stream().filter(p -> !stale.contains(p.name())).toList())) {
+        apply.keep(notes);
+        apply.commit(at);
+      }
+      changed = !Objects.equals(notes.get(Apply.OWED_ROWS), target.notes().get(Apply.OWED_ROWS));
+    }
+    return this;
   }
 
   /** Rebuilds, from the newest base, the tables that deltas cannot keep right. */
@@ -252,16 +320,20 @@ final class Writer {
   private void apply(Fold fold, List<TargetPlan> plans, Predicate<TargetPlan> wanted, Position to) {
     Tally applied = new Tally();
     try (Apply apply = run.isDry() ? new DryApply() : target.begin(position, plans)) {
-      for (TargetPlan plan : plans) {
-        Fold.Table table = fold.table(plan.name());
-        if (table.hasChanges() && wanted.test(plan)) {
-          table.read(scratch, applied.counting(plan.name(), apply.stage(plan, table.header())));
-        }
-      }
+      stage(fold, plans.stream().filter(wanted).toList(), apply, applied);
       commit(apply, fold.last(), to);
     }
     tally.add(applied);
     applied(to);
+  }
+
+  private void stage(Fold fold, List<TargetPlan> plans, Apply apply, Tally applied) {
+    for (TargetPlan plan : plans) {
+      Fold.Table table = fold.table(plan.name());
+      if (table.hasChanges()) {
+        table.read(scratch, applied.counting(plan.name(), apply.stage(plan, table.header())));
+      }
+    }
   }
 
   /** Notes that the target has committed this position. */

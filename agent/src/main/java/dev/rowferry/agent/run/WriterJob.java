@@ -94,6 +94,7 @@ final class WriterJob {
     }
     writer.applyAfter(start);
     writer.rebuildStale();
+    writer.retryRejects();
     Duration staleAfter = requireNonNull(run.job().subscribe()).staleAfter();
     if (staleAfter != null) {
       feed.requireFresh(writer.position(), staleAfter);

@@ -12,6 +12,9 @@ public interface Progress {
   /** So many more rows were sent to a target. */
   default void written(String target, TableName table, long rows) {}
 
+  /** A target has committed without these rows. A later word on the same file replaces this. */
+  default void rejected(Rejected rows) {}
+
   /** A sentence, without its full stop, that the user should see. */
   default void notice(String text) {}
 }

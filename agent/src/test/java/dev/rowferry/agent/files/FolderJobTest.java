@@ -118,6 +118,32 @@ class FolderJobTest {
   }
 
   @Test
+  void getsPastALogThatAChangeFileCannotHold() throws IOException {
+    String ascii = CHANGES + ", csv: {encoding: ascii}";
+    export(ascii);
+    ferry.source.execute("UPDATE t SET v = CASE id WHEN 1 THEN 'é' ELSE 'B' END");
+    assertThatThrownBy(() -> export(ascii)).hasMessageContaining("id=1");
+    ferry.source.execute("UPDATE t SET v = 'e' WHERE id = 1");
+    export(ascii);
+    assertThat(names("t")).containsExactly("0000000001.csv", "0000000003.csv");
+    assertThat(lines("t/0000000003.csv")).contains("upsert,1,e", "upsert,2,B");
+  }
+
+  @Test
+  void keepsAWholeTableFileEqualToTheTable() throws IOException {
+    export("");
+    ferry.source.execute("DELETE FROM t WHERE id = 1", "INSERT INTO t VALUES (3, 'c')");
+    export("");
+    assertThat(lines("t.csv")).containsExactlyInAnyOrder("id,v", "2,b", "3,c");
+    Files.delete(out.resolve("t.csv"));
+    export("");
+    assertThat(lines("t.csv")).hasSize(3);
+    ferry.source.execute("ALTER TABLE t ADD n int DEFAULT 7");
+    export("csv: {delimiter: ;}");
+    assertThat(lines("t.csv")).containsExactlyInAnyOrder("id;v;n", "2;b;7", "3;c;7");
+  }
+
+  @Test
   void leavesAFileThatIsNotItsOwn() throws IOException {
     Files.writeString(out.resolve("t.csv"), "precious\n");
     assertThatThrownBy(() -> export("")).hasMessageContaining("which this job did not write");
@@ -150,7 +176,13 @@ class FolderJobTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"into: t.xlsx", "into: '{date}.csv'", "into: .rowferry/t.csv"})
+  @ValueSource(
+      strings = {
+        "into: t.xlsx",
+        "operation: upsert",
+        "into: '{date}.csv'",
+        "into: .rowferry/t.csv"
+      })
   void refusesWhatAFolderCannotDo(String options) throws IOException {
     assertThatThrownBy(() -> export(options)).isInstanceOf(InvalidInput.class);
     assertThat(names("")).isEmpty();

@@ -31,6 +31,8 @@ final class Cases {
     cases.put("masks", new ShapeCase());
 
     // Files and verification
+    cases.put("to-csv", FileCases::toCsv);
+    cases.put("from-csv", FileCases::fromCsv);
 
     // The controller
     cases.put("fleet", new FleetCase());

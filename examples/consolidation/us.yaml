@@ -1,0 +1,9 @@
+# Two regions number their orders alike and feed one table. `scope` adds the region to the key,
+# and confines each job to its own rows.
+name: orders-us
+source:
+  connection: shop_us
+  tables: orders
+targets:
+  - connection: warehouse
+    scope: {region: us}
