@@ -4,6 +4,9 @@ import dev.rowferry.agent.link.Approvals;
 import dev.rowferry.proto.enrol.Certificates;
 import dev.rowferry.proto.enrol.Problems;
 import dev.rowferry.proto.failure.Failure;
+import dev.rowferry.proto.job.Capture;
+import dev.rowferry.proto.job.JobParser;
+import dev.rowferry.proto.job.Source;
 import dev.rowferry.proto.wire.AdminGrpc;
 import dev.rowferry.proto.wire.Assignment;
 import dev.rowferry.proto.wire.Definition;
@@ -122,8 +125,21 @@ final class JobsCommand {
   static final class Delete extends OneJob {
     @Override
     ExitCode run() {
+      List<Definition> versions = ask(admin -> admin.listVersions(named(name))).getVersionsList();
       ask(admin -> admin.deleteJob(named(name)));
+      if (versions.stream().anyMatch(Delete::madeASlot)) {
+        err()
+            .println(
+                "The job used `capture: logical`. Its replication slot, whose name starts with rowferry_,"
+                    + " keeps the source's log until it is dropped: docs/incremental.md says how.");
+      }
       return confirm(name, "deleted");
+    }
+
+    private static boolean madeASlot(Definition version) {
+      Source source = JobParser.parseRemote(version.getText(), "job.yaml").source();
+      return source != null
+          && source.tables().stream().anyMatch(table -> table.capture() == Capture.LOGICAL);
     }
   }
 

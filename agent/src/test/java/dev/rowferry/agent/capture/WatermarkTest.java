@@ -3,11 +3,16 @@ package dev.rowferry.agent.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rowferry.agent.work.Progress;
+import dev.rowferry.agent.work.RunOptions;
 import dev.rowferry.proto.failure.InvalidInput;
+import dev.rowferry.proto.job.JobParser;
 import dev.rowferry.testing.Engine;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,6 +117,52 @@ class WatermarkTest {
       assertThat(job.run("UPDATE t SET v = 1 WHERE id = 1")).isEqualTo("0/0");
       Thread.sleep(1000);
       assertThat(job.tables("t: {watermark: at, full_every: 1s}").run()).isEqualTo("1/0");
+    }
+  }
+
+  @Test
+  void rowsThatEnterOrLeaveAWindowUntouchedAreFoundByTheScan() {
+    try (Following job =
+        job(
+            Engine.SQLITE,
+            "where: id >= (SELECT low FROM bounds) AND id < (SELECT high FROM bounds)")) {
+      assertThat(job.run("CREATE TABLE bounds AS SELECT 5 AS low, 15 AS high")).isEqualTo("10/0");
+      assertThat(job.run("UPDATE bounds SET low = 4, high = 13")).isEqualTo("1/2");
+      assertThat(job.rowsRead()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void driftAndChangesReachAWriterThroughAFeed() {
+    try (Following job = job(Engine.POSTGRESQL, "")) {
+      String connections =
+          "\nconnections: {from: '%s', to: '%s', drop: 'file:%s'}"
+              .formatted(job.source.url(), job.target.url(), home.resolve("drop"));
+      Consumer<String> run =
+          yaml ->
+              job.ferry
+                  .engine()
+                  .run(
+                      JobParser.parse(yaml + connections, "job.yaml"),
+                      RunOptions.DEFAULT,
+                      Progress.SILENT);
+      String reader =
+          "source: {connection: from, tables: {t: {watermark: at}}}\npublish: {drop: drop, feed: f}";
+      String writer = "subscribe: {drop: drop, feed: f}\ntargets: to";
+      run.accept(reader);
+      run.accept(writer);
+      for (String change :
+          List.of(
+              "ALTER TABLE t ADD region text NOT NULL DEFAULT 'x', ALTER v TYPE numeric(20, 2)",
+              "UPDATE t SET v = 0.25, at = now() WHERE id = 1",
+              "ALTER TABLE t DROP CONSTRAINT t_pkey, ADD PRIMARY KEY (id, region)",
+              "INSERT INTO t VALUES (1, 0.75, now(), 'y')")) {
+        job.source.execute(change);
+        run.accept(reader);
+      }
+      run.accept(writer);
+      job.assertSame("SELECT id, region FROM t");
+      job.assertSame("SELECT v FROM t WHERE id = 1");
     }
   }
 

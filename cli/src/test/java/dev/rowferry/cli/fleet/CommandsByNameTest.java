@@ -64,6 +64,17 @@ class CommandsByNameTest {
   }
 
   @Test
+  void deletingAJobTellsOfTheSlotThatItLeaves() {
+    String job =
+        databases("slot", "preview: true")
+            .replace(
+                "source: slot_in",
+                "source: {connection: slot_in, tables: {'*': {capture: logical}}}");
+    hub.apply("slot", job).succeeds();
+    assertThat(hub.cli.run("job", "delete", "slot").succeeds().err()).contains("replication slot");
+  }
+
+  @Test
   void aCommandByNamePrintsWhatItPrintsLocally() {
     String job = databases("same", "preview: true");
     hub.apply("same", job).succeeds();

@@ -21,6 +21,7 @@ final class Cases {
     cases.put("diff", new DiffCase(Engine.POSTGRESQL, Contender.ROWFERRY));
 
     // Incremental capture
+    cases.put("watermark", IncrementalCases::watermark);
 
     // Feeds
     cases.put("feed", FeedCases::throughADrop);
@@ -45,6 +46,8 @@ final class Cases {
     cases.put("diff-mysql", new DiffCase(Engine.MYSQL, Contender.ROWFERRY));
     cases.put("feed-poll", FeedCases::idlePoll);
     cases.put("growth", LoadCase::growth);
+    cases.put("log", IncrementalCases::logGrowth);
+    cases.put("follow", IncrementalCases::follow);
     cases.put("yardsticks", bench -> bench.yardsticks().all());
     cases.put("mysqldump", new LoadCase(Engine.MYSQL, Contender.MYSQLDUMP));
     cases.put("pt-table-sync", new DiffCase(Engine.MYSQL, Contender.PT_TABLE_SYNC));
