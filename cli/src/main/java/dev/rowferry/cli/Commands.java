@@ -29,6 +29,7 @@ final class Commands {
     commands.add(WatermarkCommand.class);
 
     // Checking targets
+    commands.add(VerifyCommand.class);
 
     // Feeds and keys
     commands.add(ReplayCommand.class);

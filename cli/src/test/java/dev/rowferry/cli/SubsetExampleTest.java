@@ -78,6 +78,7 @@ class SubsetExampleTest {
 
       job.source.execute("DELETE FROM account WHERE customer_id IN (1, 300)");
       assertThat(DirectJob.changes(job.run())).containsExactly("account +0 -1");
+      job.cli.run("verify", "job.yaml").succeeds();
     }
   }
 

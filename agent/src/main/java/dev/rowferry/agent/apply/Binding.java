@@ -22,8 +22,10 @@ import dev.rowferry.store.row.TableSchema;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -155,6 +157,33 @@ final class Binding {
       converted[i] = convert(index, values, row -> describeKey(change, batch, row));
     }
     return new RowBatch(converted);
+  }
+
+  /** Leaves out the rows that cannot be converted, and tells of each. */
+  Converted convertFit(Change change, RowBatch shaped, BiConsumer<Integer, Failure> bad) {
+    try {
+      return new Converted(shaped, convert(change, shaped));
+    } catch (Failure e) {
+      BitSet unfit = new BitSet();
+      findUnfit(change, shaped, 0, bad.andThen((row, failure) -> unfit.set(row)));
+      RowBatch fit = shaped.filter(row -> !unfit.get(row));
+      return new Converted(fit, convert(change, fit));
+    }
+  }
+
+  private void findUnfit(
+      Change change, RowBatch rows, int first, BiConsumer<Integer, Failure> bad) {
+    try {
+      convert(change, rows);
+    } catch (Failure e) {
+      int half = rows.size() / 2;
+      if (half == 0) {
+        bad.accept(first, e);
+      } else {
+        findUnfit(change, rows.filter(row -> row < half), first, bad);
+        findUnfit(change, rows.filter(row -> row >= half), first + half, bad);
+      }
+    }
   }
 
   private ColumnVector convert(int index, ColumnVector values, IntFunction<String> keyOfRow) {

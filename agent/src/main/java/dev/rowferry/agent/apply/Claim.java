@@ -7,9 +7,11 @@ import static java.util.stream.Collectors.joining;
 import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.work.Fingerprint;
 import dev.rowferry.proto.job.Operation;
+import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.TableName;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -53,6 +55,12 @@ record Claim(
 
   String id() {
     return Fingerprint.of(table, scopeText(), mirror ? "" : writer.id());
+  }
+
+  /** The table of the keys that the job wrote. Keys of another shape start a new one. */
+  TableName writtenKeys(List<Column> key) {
+    String id = Fingerprint.of(id(), Fingerprint.of(key.stream().map(Column::name).toList()));
+    return TableName.of("rowferry_keys_" + id.substring(0, 16));
   }
 
   Claim with(String newDefinition, boolean nowFilled, boolean nowUnfinished) {

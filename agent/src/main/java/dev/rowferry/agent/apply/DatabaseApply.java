@@ -8,7 +8,6 @@ import dev.rowferry.agent.dialect.ForeignKey;
 import dev.rowferry.agent.dialect.SqlFault;
 import dev.rowferry.agent.dialect.Statements;
 import dev.rowferry.agent.plan.TargetPlan;
-import dev.rowferry.agent.work.Fingerprint;
 import dev.rowferry.agent.work.SpillFile;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.failure.UnknownOutcome;
@@ -142,11 +141,9 @@ final class DatabaseApply implements Apply {
     ledger.lock(from);
   }
 
-  /** The table of the keys that a claim's job wrote. Keys of another shape start a new one. */
   private TableName writtenKeys(Placement placement, Binding binding) throws SQLException {
     List<String> key = binding.key().stream().map(Column::name).toList();
-    String id = Fingerprint.of(placement.claim().id(), Fingerprint.of(key));
-    TableName name = TableName.of("rowferry_keys_" + id.substring(0, 16));
+    TableName name = placement.claim().writtenKeys(binding.key());
     if (session.catalog().describe(List.of(name)).isEmpty()) {
       List<Column> columns = binding.key().stream().map(Column::notNull).toList();
       session.execute(sql.createTable(name, columns, key, List.of()));
@@ -159,7 +156,7 @@ final class DatabaseApply implements Apply {
     return load(plan, header);
   }
 
-  private TableLoad load(TargetPlan plan, TableHeader header) {
+  TableLoad load(TargetPlan plan, TableHeader header) {
     Placement placement = requireNonNull(placements.get(plan.name()));
     Binding binding = requireNonNull(bindings.get(plan.name()));
     Operation operation = plan.options().operation();

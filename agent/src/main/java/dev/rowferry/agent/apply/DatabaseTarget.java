@@ -7,6 +7,9 @@ import dev.rowferry.agent.work.RunOptions;
 import dev.rowferry.proto.Home;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.store.log.Position;
+import dev.rowferry.store.log.TableHeader;
+import dev.rowferry.store.row.Change;
+import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -14,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -90,5 +95,24 @@ public record DatabaseTarget(
   @Override
   public Apply begin(@Nullable Position from, List<TargetPlan> plans) {
     return DatabaseApply.begin(this, from, plans);
+  }
+
+  /** As {@link Apply#stage}, for rows and keys that are already shaped. */
+  public interface Mending {
+    BiConsumer<Change, RowBatch> stage(TargetPlan plan, TableHeader header);
+  }
+
+  /**
+   * Applies changes that no log holds, and leaves the position where it is.
+   *
+   * @param plans all of the writer's, none of them stale
+   */
+  public void mend(Position at, List<TargetPlan> plans, Consumer<Mending> changes) {
+    Map<String, String> notes = notes();
+    try (DatabaseApply apply = DatabaseApply.begin(this, at, plans)) {
+      changes.accept((plan, header) -> apply.load(plan, header)::take);
+      apply.keep(notes);
+      apply.commit(at);
+    }
   }
 }

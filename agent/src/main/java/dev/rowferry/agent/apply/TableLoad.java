@@ -15,7 +15,6 @@ import dev.rowferry.store.row.LogicalType;
 import dev.rowferry.store.row.RowBatch;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -96,7 +95,8 @@ final class TableLoad implements BiConsumer<Change, RowBatch> {
     rejects.retry(rows -> take(Change.UPSERT, rows));
   }
 
-  private void take(Change change, RowBatch shaped) {
+  /** Takes rows or keys that are already shaped. */
+  void take(Change change, RowBatch shaped) {
     rejects.supersede(change, shaped);
     boolean implied = change == Change.DELETE && (route == Route.STRAIGHT || isWhole());
     if (shaped.size() == 0 || implied) {
@@ -161,36 +161,10 @@ final class TableLoad implements BiConsumer<Change, RowBatch> {
     return keys.size();
   }
 
-  private record Converted(RowBatch shaped, RowBatch converted) {}
-
-  /** Where rejects are allowed, leaves out the rows that cannot be converted, and tells of them. */
   private Converted convert(Change change, RowBatch shaped, BiConsumer<Integer, Failure> bad) {
-    try {
-      return new Converted(shaped, binding.convert(change, shaped));
-    } catch (Failure e) {
-      if (!rejects.areAllowed()) {
-        throw e;
-      }
-    }
-    BitSet unfit = new BitSet();
-    findUnfit(change, shaped, 0, bad.andThen((row, failure) -> unfit.set(row)));
-    RowBatch fit = shaped.filter(row -> !unfit.get(row));
-    return new Converted(fit, binding.convert(change, fit));
-  }
-
-  private void findUnfit(
-      Change change, RowBatch rows, int first, BiConsumer<Integer, Failure> bad) {
-    try {
-      binding.convert(change, rows);
-    } catch (Failure e) {
-      int half = rows.size() / 2;
-      if (half == 0) {
-        bad.accept(first, e);
-      } else {
-        findUnfit(change, rows.filter(row -> row < half), first, bad);
-        findUnfit(change, rows.filter(row -> row >= half), first + half, bad);
-      }
-    }
+    return rejects.areAllowed()
+        ? binding.convertFit(change, shaped, bad)
+        : new Converted(shaped, binding.convert(change, shaped));
   }
 
   /** Rejects a row of the row stage. The reason is given the row's key, as a user reads it. */

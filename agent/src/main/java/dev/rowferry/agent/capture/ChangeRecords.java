@@ -1,11 +1,7 @@
 package dev.rowferry.agent.capture;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.rowferry.agent.plan.TablePlan;
-import dev.rowferry.agent.shape.BadRows;
 import dev.rowferry.agent.shape.RowStream;
-import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.store.row.Change;
 import dev.rowferry.store.row.Column;
 import dev.rowferry.store.row.ColumnVector;
@@ -24,20 +20,13 @@ import org.jspecify.annotations.Nullable;
  * its own kind: so a delete reaches the targets once, even of a row that this job never sent.
  */
 final class ChangeRecords implements RowStream {
-  private final TablePlan plan;
   private final TableSchema schema;
   private final Diff diff;
-  private final LastRecords last;
+  private final RowStream changes;
 
   ChangeRecords(TablePlan plan, TableState state, Path scratch, BiConsumer<Change, RowBatch> out) {
-    if (!plan.shape().takesDeltas()) {
-      throw new InvalidInput(
-          "The key of " + plan.name() + " is computed, so its change records cannot name rows",
-          "Work the key out in the `query`");
-    }
-    this.plan = plan;
     schema = plan.schema();
-    last = new LastRecords(plan.shape().input(), requireNonNull(plan.options().changes()), scratch);
+    changes = ShapedChanges.open(plan, scratch, this::flag);
     List<Column> columns = new ArrayList<>(schema.columns());
     columns.add(new Column("", LogicalType.BOOLEAN));
     TableSchema flagged =
@@ -48,27 +37,16 @@ final class ChangeRecords implements RowStream {
 
   @Override
   public void accept(RowBatch records) {
-    last.add(records);
+    changes.accept(records);
   }
 
   @Override
   public void finish() {
-    int[] key = plan.shape().input().keyIndexes();
-    last.finish(
-        (change, records) ->
-            plan.shape()
-                .applyToDelta(
-                    change,
-                    change == Change.DELETE ? records.project(key) : records,
-                    BadRows.STOP,
-                    this::flag));
+    changes.finish();
     diff.finish();
   }
 
   private void flag(Change change, RowBatch rows) {
-    if (change == Change.DELETE && !plan.options().deletes()) {
-      return;
-    }
     int width = schema.columns().size();
     ColumnVector[] columns = new ColumnVector[width + 1];
     for (int i = 0; i < width; i++) {
@@ -104,7 +82,7 @@ final class ChangeRecords implements RowStream {
 
   @Override
   public void close() {
-    last.close();
+    changes.close();
     diff.close();
   }
 }

@@ -63,9 +63,18 @@ public final class Diff implements AutoCloseable {
 
   /** The stamps, one to a row, are kept beside the rows' hashes but publish nothing. */
   public void add(RowBatch rows, long @Nullable [] stamps) {
+    add(rows, rows, stamps);
+  }
+
+  /** Compares other columns of the same rows, with the key among them, in place of their own. */
+  public void addComparing(RowBatch rows, RowBatch compared) {
+    add(rows, compared, null);
+  }
+
+  private void add(RowBatch rows, RowBatch compared, long @Nullable [] stamps) {
     refuseNullKeys(schema, rows);
     hasher.encodeKeys(rows, key);
-    long[] hashes = hasher.hashRows(rows);
+    long[] hashes = hasher.hashRows(compared);
     long[] stamped = stamps == null ? new long[hashes.length] : stamps;
     if (allNew) {
       for (int row = 0; row < hashes.length; row++) {
@@ -132,12 +141,19 @@ public final class Diff implements AutoCloseable {
   }
 
   static Failure duplicate(TableSchema schema, String key) {
-    return new Failure(
-        "The table %s has a duplicate in its key, %s"
-            .formatted(schema.name(), String.join(", ", schema.key())),
-        "Choose a `key` that is unique, or mend the rows",
-        key,
-        null);
+    return new Duplicate(schema, key);
+  }
+
+  /** Two rows of one read have the same key. */
+  public static final class Duplicate extends Failure {
+    private Duplicate(TableSchema schema, String key) {
+      super(
+          "The table %s has a duplicate in its key, %s"
+              .formatted(schema.name(), String.join(", ", schema.key())),
+          "Choose a `key` that is unique, or mend the rows",
+          key,
+          null);
+    }
   }
 
   @Override

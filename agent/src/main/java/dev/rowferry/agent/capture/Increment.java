@@ -232,6 +232,10 @@ final class Increment {
     notes.compute(PLACE, (name, old) -> watch == null ? null : watch.nextPlace());
   }
 
+  static void makeDue(TableState state) {
+    state.notes().replace(COMPARED, Instant.MIN.toString());
+  }
+
   /** For a table that is now read another way, whose notes would be out of date if it came back. */
   static void forget(TableState state) {
     state.notes().keySet().removeAll(Set.of(DEFINITION, COMPARED, PLACE, RUNS));

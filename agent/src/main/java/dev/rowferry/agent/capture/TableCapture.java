@@ -8,7 +8,6 @@ import dev.rowferry.agent.read.SourceSnapshot;
 import dev.rowferry.agent.shape.BadRows;
 import dev.rowferry.agent.shape.RowStream;
 import dev.rowferry.agent.shape.Shape;
-import dev.rowferry.agent.shape.document.Unfolding;
 import dev.rowferry.agent.work.Pipe;
 import dev.rowferry.agent.work.Progress;
 import dev.rowferry.agent.work.Spool;
@@ -16,6 +15,7 @@ import dev.rowferry.proto.job.Capture;
 import dev.rowferry.store.log.Content;
 import dev.rowferry.store.row.Change;
 import dev.rowferry.store.row.RowBatch;
+import dev.rowferry.store.row.TableName;
 import dev.rowferry.store.row.TableSchema;
 import java.nio.file.Path;
 import java.util.BitSet;
@@ -89,6 +89,11 @@ public final class TableCapture {
     return new Deletes(plan.partial() ? deleted : Math.max(deleted, before - rows(state)), before);
   }
 
+  /** Has the table's next read take every row, whatever a watermark or a log would say. */
+  public static void compareInFull(StateStore store, TableName table) {
+    store.published(table).ifPresent(Increment::makeDue);
+  }
+
   private static long rows(TableState state) {
     String keyless = state.notes().get(ROWS);
     return keyless == null ? state.rows() : Long.parseLong(keyless);
@@ -103,9 +108,7 @@ public final class TableCapture {
 
   private void compareAll(TableState state, Content content, BiConsumer<Change, RowBatch> out) {
     if (plan.options().changes() != null) {
-      RowStream records = new ChangeRecords(plan, state, scratch, out);
-      Unfolding unfolding = plan.unfolding();
-      read(this::scan, unfolding == null ? records : unfolding.open(records).followedBy(records));
+      read(this::scan, new ChangeRecords(plan, state, scratch, out));
     } else if (content == Content.DELTA
         && !plan.partial()
         && source.isolation() == Sessions.Isolation.COMMITTED) {
@@ -167,19 +170,16 @@ public final class TableCapture {
           read ->
               shape.apply(read, BadRows.STOP, rows -> diff.add(rows, stamper.stamps(read, rows))));
     }
-    // Absence from a partial read means nothing, so a row that fails the filter must be named.
-    if (plan.partial() && plan.options().deletes() && plan.unfolding() == null) {
-      BiConsumer<Change, RowBatch> sink =
-          (change, rows) -> {
-            if (change == Change.UPSERT) {
-              diff.add(rows);
-            } else {
-              diff.asked(rows);
-            }
-          };
-      return RowStream.of(read -> shape.applyToDelta(Change.UPSERT, read, BadRows.STOP, sink));
-    }
-    return plan.open(scratch, diff::add);
+    return ShapedChanges.open(
+        plan,
+        scratch,
+        (change, rows) -> {
+          if (change == Change.UPSERT) {
+            diff.add(rows);
+          } else {
+            diff.asked(rows);
+          }
+        });
   }
 
   /** Without a snapshot a scan can miss a row that moves, so each that seems gone is asked for. */

@@ -90,6 +90,17 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  /** Gives back a connection whose reads were all complete. */
+  public void endRead(Connection connection) {
+    try {
+      connection.rollback();
+      connection.close();
+    } catch (SQLException e) {
+      // Nothing depends on how such a transaction ends.
+      discard(connection);
+    }
+  }
+
   /** Closes for good a connection whose session may be in any state, which rolls it back. */
   public void discard(Connection connection) {
     try (Connection physical = connection.unwrap(Connection.class)) {

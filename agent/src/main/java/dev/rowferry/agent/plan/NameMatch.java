@@ -4,10 +4,13 @@ import dev.rowferry.store.row.TableName;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** How the names that users type find the names that databases have. */
 public final class NameMatch {
@@ -61,6 +64,14 @@ public final class NameMatch {
     return parts.size() == 1
         ? TableName.of(parts.get(0))
         : new TableName(parts.get(0), parts.get(1));
+  }
+
+  /** What {@link #parse} reads as this name. */
+  public static String quoted(TableName table) {
+    return Stream.of(table.schema(), table.name())
+        .filter(Objects::nonNull)
+        .map(part -> '"' + part.replace("\"", "\"\"") + '"')
+        .collect(Collectors.joining("."));
   }
 
   private static String unquoted(Matcher part) {

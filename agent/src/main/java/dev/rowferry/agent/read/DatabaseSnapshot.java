@@ -262,14 +262,8 @@ public final class DatabaseSnapshot implements SourceSnapshot {
     closed = true;
     if (rows.values().stream().anyMatch(QueryRows::wasCutShort)) {
       database.discard(connection);
-      return;
-    }
-    try {
-      connection.rollback();
-      connection.close();
-    } catch (SQLException e) {
-      // Every read was complete, so nothing depends on how the transaction ends.
-      database.discard(connection);
+    } else {
+      database.endRead(connection);
     }
   }
 }

@@ -163,10 +163,7 @@ public final class QueryRows implements RowSource {
   // The row is filled from its first column on, so the one at fault is the first that is shorter.
   private static Failure unreadable(TableSchema schema, RowBatch pending, BadValue cause) {
     int row = pending.column(pending.width() - 1).size();
-    int column = 0;
-    while (pending.column(column).size() > row) {
-      column++;
-    }
+    int column = pending.firstUnfilled();
     String key = schema.describeKey(pending, row);
     return new Failure(
         "A value of %s.%s %s"

@@ -1,5 +1,6 @@
 package dev.rowferry.agent.run;
 
+import dev.rowferry.agent.dialect.Access;
 import dev.rowferry.agent.plan.TablePlan;
 import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.plan.TargetPlanner;
@@ -44,7 +45,7 @@ final class DirectJob {
 
   RunReport run() {
     run.job().targets().forEach(target -> run.connections().writable(target.connection()));
-    run.connectAhead();
+    run.connectAhead(Access.WRITE);
     try (SourceSnapshot source = run.openSource();
         JobFolder folder = JobFolder.lock(run.home(), run.job(), source.address())) {
       Feed feed = run.privateFeed(folder.path());

@@ -5,8 +5,10 @@ import dev.rowferry.agent.connect.Database;
 import dev.rowferry.agent.connect.Databases;
 import dev.rowferry.agent.dialect.Access;
 import dev.rowferry.agent.dialect.LocalStore;
+import dev.rowferry.agent.plan.NameMatch;
 import dev.rowferry.agent.read.DatabaseSnapshot;
 import dev.rowferry.agent.read.SourceSnapshot;
+import dev.rowferry.agent.verify.Verifier;
 import dev.rowferry.agent.work.Progress;
 import dev.rowferry.agent.work.RunOptions;
 import dev.rowferry.proto.Home;
@@ -15,7 +17,9 @@ import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.Source;
 import dev.rowferry.store.row.TableSchema;
 import java.time.Clock;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +59,30 @@ public final class Engine implements AutoCloseable {
       Job job, long from, @Nullable Long to, RunOptions options, Progress progress) {
     return RejectTally.around(
         progress, watched -> WriterJob.replay(start(job, options, watched), from, to));
+  }
+
+  /**
+   * Compares a job's database targets with what they should hold, and changes nothing.
+   *
+   * @param options whose {@code tables} are the only ones to compare, if it has any
+   * @param mostListed rows, for each table and each kind of difference
+   */
+  public VerifyReport verify(Job job, RunOptions options, int mostListed, Progress progress) {
+    return Verification.of(start(job, options, progress), Verifier.Purpose.REPORT, mostListed)
+        .report();
+  }
+
+  /** The same, and mends what differs. */
+  public VerifyReport repair(Job job, RunOptions options, int mostListed, Progress progress) {
+    Verification.Outcome outcome =
+        Verification.of(start(job, options, progress), Verifier.Purpose.REPAIR, mostListed);
+    if (!outcome.resend().isEmpty()) {
+      List<String> tables = outcome.resend().stream().map(NameMatch::quoted).toList();
+      Set<RunOptions.Flag> flags = EnumSet.of(RunOptions.Flag.RESYNC);
+      flags.addAll(options.flags());
+      run(job, new RunOptions(flags, tables, options.epoch()), progress);
+    }
+    return outcome.report();
   }
 
   /** How far each target is behind its feed. It changes nothing, and may be asked during a run. */

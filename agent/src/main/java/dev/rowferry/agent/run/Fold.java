@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rowferry.agent.capture.KeySet;
 import dev.rowferry.agent.capture.NetChange;
+import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.store.log.ChangeLog;
 import dev.rowferry.store.log.Content;
 import dev.rowferry.store.log.Downloads;
+import dev.rowferry.store.log.Feed;
 import dev.rowferry.store.log.LogTable;
 import dev.rowferry.store.log.Manifest;
+import dev.rowferry.store.log.Position;
 import dev.rowferry.store.log.TableHeader;
 import dev.rowferry.store.row.Change;
 import dev.rowferry.store.row.RowBatch;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Some logs in a row, seen as one: for each table, the net effect of what they hold. */
 final class Fold {
@@ -145,6 +149,35 @@ final class Fold {
   Fold(ChangeLog first) {
     last = first.manifest();
     add(first);
+  }
+
+  /** The logs from the newest base up to this one; null if a base has come since. */
+  static @Nullable Fold sinceBase(Feed feed, Position until) {
+    Fold fold = null;
+    while (fold == null || fold.last().position().sequence() < until.sequence()) {
+      List<ChangeLog> logs = feed.backlog(fold == null ? null : fold.last().position()).logs();
+      if (logs.isEmpty() || logs.get(0).manifest().position().sequence() > until.sequence()) {
+        return null;
+      }
+      for (ChangeLog log : logs) {
+        if (fold == null) {
+          fold = new Fold(log);
+        } else if (log.manifest().position().sequence() <= until.sequence()) {
+          if (fold.isFull()) {
+            throw new Failure(
+                "Too many logs follow the newest base of " + feed + " to rebuild or verify a table",
+                "Have the reader run with --resync, which publishes a new base; a rebuild can also run this job with --resync");
+          }
+          if (!fold.takes(log)) {
+            throw new Failure(
+                "The columns of a partial table have changed since the newest base of " + feed,
+                "Have the reader run with --resync, which publishes a new base");
+          }
+          fold.add(log);
+        }
+      }
+    }
+    return fold;
   }
 
   /** False if the log changes the columns of a table whose earlier rows still count. */

@@ -81,6 +81,11 @@ final class Reader implements AutoCloseable {
     return head;
   }
 
+  /** See {@link TableCapture#compareInFull}. */
+  void compareInFull(TableName table) {
+    TableCapture.compareInFull(state, table);
+  }
+
   /** Whether the next log must be a base, whatever the targets need. */
   boolean needsBase() {
     return !state.isCurrent() || run.options().hasForAll(Flag.RESYNC);

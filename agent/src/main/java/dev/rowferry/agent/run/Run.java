@@ -102,29 +102,37 @@ record Run(
   }
 
   private Target newTarget(int index, String origin) {
+    String connection = job.targets().get(index).connection();
+    if (connections.get(connection) instanceof FolderSpec folder) {
+      connections.writable(connection);
+      return new FolderTarget(
+          folder, writerId(index, origin), options, progress, home.folder("scratch"));
+    }
+    return databaseTarget(index, origin, Access.WRITE);
+  }
+
+  DatabaseTarget databaseTarget(int index, String origin, Access access) {
+    Database database = database(job.targets().get(index).connection(), access);
+    return new DatabaseTarget(database, writerId(index, origin), options, progress, clock, home);
+  }
+
+  private WriterId writerId(int index, String origin) {
     TargetSpec spec = job.targets().get(index);
     String address = connections.get(spec.connection()).address();
     long twins =
         job.targets().subList(0, index).stream()
             .filter(earlier -> connections.get(earlier.connection()).address().equals(address))
             .count();
-    WriterId writer =
-        new WriterId(
-            Fingerprint.of(job.name(), origin, Long.toString(twins)),
-            "the job " + job.name() + ", which reads " + origin);
-    if (connections.get(spec.connection()) instanceof FolderSpec folder) {
-      connections.writable(spec.connection());
-      return new FolderTarget(folder, writer, options, progress, home.folder("scratch"));
-    }
-    return new DatabaseTarget(
-        database(spec.connection(), Access.WRITE), writer, options, progress, clock, home);
+    return new WriterId(
+        Fingerprint.of(job.name(), origin, Long.toString(twins)),
+        "the job " + job.name() + ", which reads " + origin);
   }
 
   /**
    * Gets the state's library and the targets' connections ready while the source is opened. In a
    * new process each takes a tenth of a second. Whatever fails here fails again when it is needed.
    */
-  void connectAhead() {
+  void connectAhead(Access access) {
     Task.start(
         "ahead",
         () -> {
@@ -132,7 +140,7 @@ record Run(
             // Only servers: opening a file would make it, even if the source then fails.
             if (connections.get(target.connection()) instanceof DatabaseSpec spec
                 && spec.url().contains("//")) {
-              databases.get(spec, Access.WRITE);
+              databases.get(spec, access);
             }
           }
           return this;

@@ -273,44 +273,13 @@ final class Writer {
         .map(TargetPlan::name)
         .filter(name -> !run.options().tables().isEmpty() && run.options().has(Flag.RESYNC, name))
         .forEach(stale::add);
-    Fold history = stale.isEmpty() || run.isDry() ? null : sinceBase(at);
+    Fold history = stale.isEmpty() || run.isDry() ? null : Fold.sinceBase(feed, at);
     if (history != null) {
       run.progress()
           .notice(
               "Rebuilding %s in `%s` from the newest base".formatted(names(stale), target.name()));
       apply(history, plans, plan -> stale.contains(plan.name()), at);
     }
-  }
-
-  /** Null if a base has come since, which the next run will apply. */
-  private @Nullable Fold sinceBase(Position until) {
-    Fold fold = null;
-    while (fold == null || fold.last().position().sequence() < until.sequence()) {
-      List<ChangeLog> logs = feed.backlog(fold == null ? null : fold.last().position()).logs();
-      if (logs.isEmpty() || logs.get(0).manifest().position().sequence() > until.sequence()) {
-        return null;
-      }
-      for (ChangeLog log : logs) {
-        if (fold == null) {
-          fold = new Fold(log);
-        } else if (log.manifest().position().sequence() <= until.sequence()) {
-          if (fold.isFull()) {
-            throw new Failure(
-                "Too many logs follow the newest base of "
-                    + feed
-                    + " to rebuild a table in one step",
-                "Run this job with --resync, or have the reader do so, which publishes a new base");
-          }
-          if (!fold.takes(log)) {
-            throw new Failure(
-                "The columns of a partial table have changed since the newest base of " + feed,
-                "Have the reader run with --resync, which publishes a new base");
-          }
-          fold.add(log);
-        }
-      }
-    }
-    return fold;
   }
 
   private static String names(Set<TableName> tables) {

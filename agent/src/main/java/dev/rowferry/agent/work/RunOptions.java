@@ -36,8 +36,11 @@ public record RunOptions(Set<Flag> flags, List<String> tables, long epoch) {
   }
 
   public boolean has(Flag flag, TableName table) {
-    return has(flag)
-        && (tables.isEmpty() || tables.stream().anyMatch(name -> NameMatch.matches(name, table)));
+    return has(flag) && concerns(table);
+  }
+
+  public boolean concerns(TableName table) {
+    return tables.isEmpty() || tables.stream().anyMatch(name -> NameMatch.matches(name, table));
   }
 
   /** Whether the flag was given, and not narrowed. */

@@ -2,15 +2,21 @@ package dev.rowferry.agent.dialect;
 
 import dev.rowferry.agent.run.Engine;
 import dev.rowferry.agent.run.RunReport;
+import dev.rowferry.agent.verify.Finding;
+import dev.rowferry.agent.verify.Verdict;
 import dev.rowferry.agent.work.Progress;
 import dev.rowferry.agent.work.RunOptions;
 import dev.rowferry.proto.Home;
+import dev.rowferry.proto.Names;
+import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.JobParser;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Runs a direct job between two connections, each given as the YAML of its keys. */
 final class DirectJobs implements AutoCloseable {
@@ -49,6 +55,19 @@ final class DirectJobs implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** What `verify` finds for the job that last ran this table, each as "kind key column". */
+  List<String> differences(String table) {
+    Job job = JobParser.parse(folder.resolve("job-" + table + ".yaml"));
+    Verdict verdict = engine.verify(job, RunOptions.DEFAULT, 100, Progress.SILENT).tables().get(0);
+    List<String> found = new ArrayList<>();
+    verdict.flaw().ifPresent(flaw -> found.add(flaw.getMessage()));
+    for (Finding row : verdict.findings()) {
+      (row.columns().isEmpty() ? List.of("") : row.columns())
+          .forEach(column -> found.add(Names.of(row.kind()) + " " + row.key() + " " + column));
+    }
+    return found;
   }
 
   @Override

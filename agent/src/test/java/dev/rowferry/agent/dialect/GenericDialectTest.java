@@ -77,7 +77,9 @@ class GenericDialectTest {
       there.run("t");
 
       table.rotateIn(source.server);
+      assertThat(there.differences("t")).isNotEmpty();
       there.run("t");
+      assertThat(there.differences("t")).isEmpty();
       back.run("t");
 
       table.assertHeldBy(target, source.describe("t").columns(), 1);

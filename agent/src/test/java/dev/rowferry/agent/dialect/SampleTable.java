@@ -12,6 +12,7 @@ import dev.rowferry.testing.Engine;
 import dev.rowferry.testing.TestDatabase;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
@@ -44,6 +45,19 @@ record SampleTable(String name, List<Sample> samples) {
   void rotateIn(TestDatabase database) {
     database.execute("DELETE FROM " + name);
     IntStream.range(0, rowCount()).forEach(id -> insert(database, id, (id + 1) % rowCount()));
+  }
+
+  /** The values that {@link #rotateIn} changes, as {@link DirectJobs#differences} gives them. */
+  List<String> changedByRotation() {
+    List<String> changed = new ArrayList<>();
+    for (int id = 0; id < rowCount(); id++) {
+      for (int i = 0; i < samples.size(); i++) {
+        if (!samples.get(i).text(id).equals(samples.get(i).text((id + 1) % rowCount()))) {
+          changed.add("different id=" + id + " c" + i);
+        }
+      }
+    }
+    return changed;
   }
 
   private void insert(TestDatabase database, int id, int row) {

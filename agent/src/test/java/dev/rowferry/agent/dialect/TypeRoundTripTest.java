@@ -52,7 +52,10 @@ class TypeRoundTripTest {
       try (DirectJobs jobs = new DirectJobs(folder, source, target)) {
         assertThat(jobs.run("t").changed()).isFalse();
 
+        assertThat(jobs.differences("t")).isEmpty();
         table.rotateIn(source.server);
+        assertThat(jobs.differences("t"))
+            .containsExactlyInAnyOrderElementsOf(table.changedByRotation());
         jobs.run("t");
         table.assertHeldBy(target, columns, 1);
 

@@ -2,12 +2,14 @@ package dev.rowferry.agent.subset;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.rowferry.agent.run.Ferry;
 import dev.rowferry.agent.run.RunReport;
 import dev.rowferry.proto.connection.DatabaseSpec;
 import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.store.row.TableSchema;
+import dev.rowferry.testing.Babelfish;
 import dev.rowferry.testing.Engine;
 import dev.rowferry.testing.TestDatabase;
 import java.nio.file.Path;
@@ -66,22 +68,24 @@ class SubsetTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "SQLITE")
   void loadsCyclesAndCompositeReferencesWithConstraintsOn(Engine engine) {
     try (Ferry ferry = new Ferry(engine, engine, home)) {
+      Babelfish.skipBecause(ferry.target, "cannot suspend a foreign key");
       fillTangle(ferry.source);
       ferry.target.execute(TANGLE);
 
-      ferry.run(job("root: customer, limit: 2", "create: never"));
+      ferry.run(job("root: customer, limit: 50%", "create: never"));
 
       assertTangle(ferry.target);
     }
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"MYSQL", "SQLITE"})
-  void createsTheSchemaOnAnotherEngine(Engine engine) {
-    try (Ferry ferry = new Ferry(Engine.POSTGRESQL, engine, home)) {
+  @CsvSource({"POSTGRESQL, MYSQL", "POSTGRESQL, SQLITE", "SQLSERVER, POSTGRESQL"})
+  void createsTheSchemaOnAnotherEngine(Engine from, Engine to) {
+    assumeTrue(TestDatabase.available(from), "needs " + from.title());
+    try (Ferry ferry = new Ferry(from, to, home)) {
       fillTangle(ferry.source);
 
       ferry.run(job("root: customer, limit: 50%", "create: all"));

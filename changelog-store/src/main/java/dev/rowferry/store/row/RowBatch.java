@@ -28,6 +28,15 @@ public final class RowBatch {
     return columns[index];
   }
 
+  /** Of a batch whose last row was cut short, the first column that has no value for it. */
+  public int firstUnfilled() {
+    int column = 0;
+    while (columns[column].size() > columns[columns.length - 1].size()) {
+      column++;
+    }
+    return column;
+  }
+
   public List<LogicalType> types() {
     return Arrays.stream(columns).map(ColumnVector::type).toList();
   }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 public enum RemoteCommand {
   RUN(Role.OPERATOR, "dry-run resync allow-deletes accept-columns adopt table="),
   REPLAY(Role.OPERATOR, "from= to= dry-run allow-deletes"),
-  VERIFY(Role.OPERATOR, "repair table="),
+  VERIFY(Role.OPERATOR, "repair allow-deletes rows= table="),
   PREVIEW(Role.OPERATOR, "rows= table="),
   DDL(Role.VIEWER, "execute recreate dialect= source table="),
   STATUS(Role.VIEWER, ""),

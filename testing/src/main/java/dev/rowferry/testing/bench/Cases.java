@@ -32,6 +32,7 @@ final class Cases {
     cases.put("masks", new ShapeCase());
 
     // Files and verification
+    cases.put("verify", new VerifyCase());
     cases.put("to-csv", FileCases::toCsv);
     cases.put("from-csv", FileCases::fromCsv);
 
