@@ -11,6 +11,7 @@ import dev.rowferry.agent.work.RunOptions;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.failure.PassingFault;
 import dev.rowferry.proto.job.Drift;
+import dev.rowferry.store.log.Content;
 import dev.rowferry.store.row.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ final class Builder {
   private final Progress progress;
   private final List<Placement> placements;
   private final Map<TableName, TableDesign> designs = new HashMap<>();
+  private final Set<TableName> snapshots = new HashSet<>();
   private final Set<TableName> created = new LinkedHashSet<>();
   private final Map<TableName, TableDrift> awaitingKey = new HashMap<>();
   private final Map<TableName, List<Claim>> stored = new HashMap<>();
@@ -150,6 +152,9 @@ final class Builder {
 
   /** Within the transaction, before a table's staged rows go in. */
   void beforeRows(TableLoad load) throws SQLException {
+    if (load.header().content() == Content.SNAPSHOT) {
+      snapshots.add(load.binding().plan().name());
+    }
     TableDrift drift = awaitingKey.get(load.binding().table().name());
     if (drift != null) {
       drift.removeOldRows(load.header(), load.upserts(), options);
@@ -168,7 +173,11 @@ final class Builder {
     Set<TableName> filled = session.filled(placements.stream().map(Placement::name).toList());
     for (Placement placement : placements) {
       boolean hasRows = filled.contains(placement.name());
-      save(placement, placement.claim().after(placement.plan(), hasRows, isUnfinished(placement)));
+      Claim claim = placement.claim().after(placement.plan(), hasRows, isUnfinished(placement));
+      // The table may have been dropped or emptied while the source was read, too late for a
+      // snapshot.
+      boolean sound = placement.isCurrent() || snapshots.contains(placement.plan().name());
+      save(placement, sound ? claim : claim.with(Claim.LAPSED, hasRows, claim.unfinished()));
     }
   }
 

@@ -38,6 +38,9 @@ record Claim(
     boolean filled,
     boolean unfinished) {
 
+  /** In place of a definition, for a table that has missed changes. */
+  static final String LAPSED = "-";
+
   /** Before anything is written. */
   static Claim of(TargetPlan plan, TableName table, WriterId writer) {
     boolean mirror = plan.options().operation() == Operation.MIRROR;

@@ -246,7 +246,7 @@ final class Ledger {
         placements.stream().flatMap(p -> p.stored().stream()).collect(Collectors.toSet());
     return claims.stream()
         .filter(claim -> claim.writer().id().equals(writer.id()) && !carriedOn.contains(claim))
-        .filter(claim -> !claim.definition().equals(NONE))
+        .filter(claim -> !claim.definition().equals(Claim.LAPSED))
         .toList();
   }
 
@@ -260,7 +260,7 @@ final class Ledger {
                 sql.quote("definition"),
                 where("claim_id"),
                 sql.quote("writer_id")),
-        NONE,
+        Claim.LAPSED,
         claim.id(),
         writer.id());
   }

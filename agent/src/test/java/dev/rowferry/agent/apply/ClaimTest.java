@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rowferry.agent.run.Ferry;
+import dev.rowferry.agent.work.Progress;
+import dev.rowferry.agent.work.RunOptions;
 import dev.rowferry.agent.work.RunOptions.Flag;
 import dev.rowferry.proto.failure.Failure;
+import dev.rowferry.store.row.TableName;
 import dev.rowferry.testing.Engine;
 import java.nio.file.Path;
 import java.util.List;
@@ -113,6 +116,22 @@ class ClaimTest {
     ferry.sync("only: u");
     ferry.sync();
     assertThat(rows()).containsExactly("2|2");
+  }
+
+  @Test
+  void tableThatIsDroppedDuringTheReadIsFilledByTheNextRun() {
+    ferry.sync();
+    ferry.source.execute("INSERT INTO t VALUES (3, 3)");
+    Progress dropping =
+        new Progress() {
+          @Override
+          public void read(TableName table, long rows) {
+            ferry.target.execute("DROP TABLE t");
+          }
+        };
+    ferry.engine().run(ferry.job("source: from\ntargets: to"), RunOptions.DEFAULT, dropping);
+    ferry.sync();
+    assertThat(rows()).containsExactly("1|1", "2|2", "3|3");
   }
 
   @Test
