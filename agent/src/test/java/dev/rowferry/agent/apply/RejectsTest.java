@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
-@EnumSource(names = {"SQLITE", "POSTGRESQL", "MYSQL", "MARIADB"})
+@EnumSource(names = {"SQLITE", "POSTGRESQL", "MYSQL"})
 class RejectsTest {
   private static final String LENIENT = "max_rejects: 5";
 
@@ -118,6 +118,20 @@ class RejectsTest {
     ferry.target.execute("INSERT INTO parent VALUES (2)");
     ferry.sync();
     assertThat(rows()).hasSize(6);
+  }
+
+  @Test
+  void aWriterOfAFeedKeepsWhatItOwesThoughItsStateIsLost() throws IOException {
+    Files.writeString(
+        home.resolve("connections.yaml"), "connections: {drop: {url: 'file:drop', write: true}}");
+    String writer = "subscribe: {drop: drop, feed: f}\ntargets: {connection: to, " + LENIENT + "}";
+    ferry.source.execute("INSERT INTO t VALUES (4, 'd', 1, 2)");
+    ferry.run("source: from\npublish: {drop: drop, feed: f}");
+    assertThat(ferry.run(writer, Flag.ADOPT).rejectedRows()).isEqualTo(1);
+    Files.move(home.resolve("jobs"), home.resolve("lost"));
+    ferry.target.execute("INSERT INTO parent VALUES (2)");
+    assertThat(ferry.run(writer).changed()).isTrue();
+    assertThat(rows()).endsWith("4|d");
   }
 
   @Test

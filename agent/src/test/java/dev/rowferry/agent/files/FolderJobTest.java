@@ -8,6 +8,7 @@ import dev.rowferry.agent.run.RunReport;
 import dev.rowferry.agent.work.RunOptions.Flag;
 import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.testing.Engine;
+import dev.rowferry.testing.TestBucket;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FolderJobTest {
@@ -57,6 +59,26 @@ class FolderJobTest {
     assertThat(ferry.target.rows("SELECT v FROM t ORDER BY id"))
         .extracting(row -> row.get(0))
         .containsExactly(null, "", "NULL", "\\N", "01220", "a,\"b\"\r\nc", " é ");
+  }
+
+  @ParameterizedTest
+  @EnumSource(TestBucket.Store.class)
+  void writesToAndReadsFromAnObjectStore(TestBucket.Store store) throws IOException {
+    Files.writeString(
+        home.resolve("connections.yaml"),
+        "connections: {out: {write: true, %s}}".formatted(TestBucket.create(store).connection()));
+    String job =
+        "source: from\ntargets: [{connection: out, into: t.parquet}, {connection: out, %s}]"
+            .formatted(CHANGES);
+    ferry.run(job);
+    ferry.source.execute("DELETE FROM t WHERE id = 1", "INSERT INTO t VALUES (3, 'c')");
+    ferry.run(job);
+    assertThat(ferry.run(job).changed()).isFalse();
+    load("file: t.parquet");
+    assertThat(ferry.target.lines("SELECT * FROM t ORDER BY id")).containsExactly("2|b", "3|c");
+    load("file: t/0000000002.csv");
+    assertThat(ferry.target.lines("SELECT id, _op FROM t ORDER BY id"))
+        .containsExactly("1|delete", "3|upsert");
   }
 
   @Test
