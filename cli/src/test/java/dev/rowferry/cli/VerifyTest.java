@@ -331,6 +331,17 @@ class VerifyTest {
   }
 
   @Test
+  void doesNotCallRepairedARowThatATriggerChangesAgain() {
+    try (DirectJob job = people(Engine.SQLITE, "t", "")) {
+      job.target.execute(
+          "DELETE FROM t WHERE id = 1",
+          "CREATE TRIGGER shout AFTER INSERT ON t BEGIN UPDATE t SET name = upper(name) WHERE id = new.id; END");
+
+      verify(job, "--repair").fails(3, "still differ");
+    }
+  }
+
+  @Test
   void findsAValueThatIsNotOfItsColumnsType() {
     try (DirectJob job = new DirectJob(folder, Engine.SQLITE)) {
       job.source.execute(

@@ -80,7 +80,10 @@ public final class Engine implements AutoCloseable {
       List<String> tables = outcome.resend().stream().map(NameMatch::quoted).toList();
       Set<RunOptions.Flag> flags = EnumSet.of(RunOptions.Flag.RESYNC);
       flags.addAll(options.flags());
-      run(job, new RunOptions(flags, tables, options.epoch()), progress);
+      RunReport resent = run(job, new RunOptions(flags, tables, options.epoch()), progress);
+      if (resent.rejectedRows() > 0) {
+        return new VerifyReport(outcome.report().tables(), false);
+      }
     }
     return outcome.report();
   }

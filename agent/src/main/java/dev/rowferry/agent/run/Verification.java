@@ -266,6 +266,7 @@ final class Verification {
       if (!work.isEmpty()) {
         run.databaseTarget(compared.index(), origin, Access.WRITE)
             .mend(at, compared.plans(), mending -> work.forEach(repair -> repair.stage(mending)));
+        work.forEach(verifier::confirm);
       }
     }
   }

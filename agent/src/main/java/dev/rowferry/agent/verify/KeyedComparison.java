@@ -138,7 +138,8 @@ final class KeyedComparison {
     }
   }
 
-  private void lookUp(RowBatch shaped) {
+  /** Compares these shaped rows alone. */
+  void lookUp(RowBatch shaped) {
     HeldRows held = sides.held();
     RowBatch converted = held.convert(Change.UPSERT, shaped, (row, failure) -> {}).converted();
     RowBatch wanted = Sides.unpadded(held.respelling().apply(converted));

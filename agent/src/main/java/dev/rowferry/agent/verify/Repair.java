@@ -3,6 +3,7 @@ package dev.rowferry.agent.verify;
 import static java.util.Objects.requireNonNull;
 
 import dev.rowferry.agent.apply.DatabaseTarget;
+import dev.rowferry.agent.apply.HeldRows;
 import dev.rowferry.agent.plan.DeleteGuard;
 import dev.rowferry.agent.plan.TargetPlan;
 import dev.rowferry.agent.work.Shelf;
@@ -13,12 +14,14 @@ import dev.rowferry.store.log.TableHeader;
 import dev.rowferry.store.row.Change;
 import dev.rowferry.store.row.RowBatch;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The changes that would make one table right, as shaped rows and keys. */
 public final class Repair {
   private final TargetPlan plan;
-  private final TableHeader header;
+  private final Expected expected;
+  private final Supplier<HeldRows> table;
   private final Verdict verdict;
   private final @Nullable Shelf upserts;
   private final @Nullable Shelf deletes;
@@ -26,9 +29,15 @@ public final class Repair {
   private boolean complete = true;
 
   /** Without a file, the rows are not kept. */
-  Repair(TargetPlan plan, TableHeader header, Verdict verdict, @Nullable SpillFile file) {
+  Repair(
+      TargetPlan plan,
+      Expected expected,
+      Supplier<HeldRows> table,
+      Verdict verdict,
+      @Nullable SpillFile file) {
     this.plan = plan;
-    this.header = header;
+    this.expected = expected;
+    this.table = table;
     this.verdict = verdict;
     upserts = file == null ? null : new Shelf(file);
     deletes = file == null ? null : new Shelf(file);
@@ -55,6 +64,18 @@ public final class Repair {
     complete = false;
   }
 
+  Expected expected() {
+    return expected;
+  }
+
+  Supplier<HeldRows> table() {
+    return table;
+  }
+
+  Shelf upserts() {
+    return requireNonNull(upserts);
+  }
+
   public TargetPlan plan() {
     return plan;
   }
@@ -74,7 +95,7 @@ public final class Repair {
   }
 
   public boolean hasWork() {
-    return everyRow || requireNonNull(upserts).rows() + requireNonNull(deletes).rows() > 0;
+    return everyRow || upserts().rows() + requireNonNull(deletes).rows() > 0;
   }
 
   public void checkDeletes() {
@@ -84,17 +105,18 @@ public final class Repair {
         verdict.count(Finding.Kind.EXTRA)
             - (plan.schema().key().isEmpty() ? verdict.count(Finding.Kind.MISSING) : 0),
         verdict.heldRows,
-        header.maxDeletes());
+        expected.header().maxDeletes());
   }
 
   /** Stages the changes as a delta, whose deletes {@link #checkDeletes} has seen. */
   public void stage(DatabaseTarget.Mending mending) {
+    TableHeader header = expected.header();
     BiConsumer<Change, RowBatch> out =
         mending.stage(
             plan,
             new TableHeader(
                 header.schema(), Content.DELTA, header.partial(), header.maxDeletes(), true));
-    requireNonNull(upserts).replay(rows -> out.accept(Change.UPSERT, rows));
+    upserts().replay(rows -> out.accept(Change.UPSERT, rows));
     requireNonNull(deletes).replay(rows -> out.accept(Change.DELETE, rows));
   }
 }

@@ -35,7 +35,7 @@ public final class Verifier implements AutoCloseable {
   public Repair compare(
       String target, TargetPlan plan, Expected expected, Supplier<HeldRows> table) {
     Verdict verdict = new Verdict(target, plan.name(), mostListed);
-    Repair repair = new Repair(plan, expected.header(), verdict, repairs);
+    Repair repair = new Repair(plan, expected, table, verdict, repairs);
     try (HeldRows held = table.get()) {
       Sides sides = new Sides(plan, expected, held, scratch, progress);
       if (held.key().isEmpty()) {
@@ -48,6 +48,23 @@ public final class Verifier implements AutoCloseable {
       repair.needsEveryRow();
     }
     return repair;
+  }
+
+  /** Reads back the rows that a repair wrote, which a trigger may change or the target reject. */
+  public void confirm(Repair done) {
+    Verdict after = new Verdict(done.verdict().target(), done.plan().name(), 0);
+    try (HeldRows held = done.table().get();
+        SpillFile file = new SpillFile(scratch)) {
+      Sides sides = new Sides(done.plan(), done.expected(), held, scratch, progress);
+      Repair none = new Repair(done.plan(), done.expected(), done.table(), after, null);
+      done.upserts().replay(new KeyedComparison(sides, after, none, file)::lookUp);
+    }
+    if (!after.isEqual()) {
+      done.cannotMendAll();
+      progress.notice(
+          "Rows of %s in `%s` still differ: the target rejected them, or a trigger changed them"
+              .formatted(after.table(), after.target()));
+    }
   }
 
   private void compareByKey(Sides sides, Verdict verdict, Repair repair) {
