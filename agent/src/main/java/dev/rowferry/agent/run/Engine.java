@@ -1,21 +1,14 @@
 package dev.rowferry.agent.run;
 
 import dev.rowferry.agent.capture.DamagedState;
-import dev.rowferry.agent.connect.Database;
 import dev.rowferry.agent.connect.Databases;
-import dev.rowferry.agent.dialect.Access;
 import dev.rowferry.agent.dialect.LocalStore;
 import dev.rowferry.agent.plan.NameMatch;
-import dev.rowferry.agent.read.DatabaseSnapshot;
-import dev.rowferry.agent.read.SourceSnapshot;
 import dev.rowferry.agent.verify.Verifier;
 import dev.rowferry.agent.work.Progress;
 import dev.rowferry.agent.work.RunOptions;
 import dev.rowferry.proto.Home;
-import dev.rowferry.proto.connection.DatabaseSpec;
 import dev.rowferry.proto.job.Job;
-import dev.rowferry.proto.job.Source;
-import dev.rowferry.store.row.TableSchema;
 import java.time.Clock;
 import java.util.EnumSet;
 import java.util.List;
@@ -117,19 +110,6 @@ public final class Engine implements AutoCloseable {
   /** Looks at a job without running it. */
   public Inspection inspect(Job job) {
     return new Inspection(start(job, RunOptions.DEFAULT, Progress.SILENT));
-  }
-
-  /** The tables of a database, with their keys and references. Views are left out. */
-  public List<TableSchema> schema(DatabaseSpec spec) {
-    Source everything = new Source(spec.name(), List.of(), List.of(), null);
-    try (SourceSnapshot source = DatabaseSnapshot.open(database(spec), everything)) {
-      return List.copyOf(source.tables().keySet());
-    }
-  }
-
-  /** Connects for reading, or throws what stands in the way. */
-  public Database database(DatabaseSpec spec) {
-    return databases.get(spec, Access.READ);
   }
 
   private Run start(Job job, RunOptions options, Progress progress) {

@@ -3,6 +3,7 @@ package dev.rowferry.agent.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rowferry.agent.connect.Explorer;
 import dev.rowferry.agent.dialect.Dialects;
 import dev.rowferry.agent.dialect.TypeMappings;
 import dev.rowferry.agent.run.Ferry;
@@ -28,11 +29,12 @@ class DriftTest {
   }
 
   private static List<String> key(Ferry ferry) {
-    return ferry
-        .engine()
-        .schema(DatabaseSpec.ofUrl("to", ferry.target.url(), ferry.home))
-        .get(0)
-        .key();
+    return Explorer.tables(DatabaseSpec.ofUrl("to", ferry.target.url(), ferry.home)).stream()
+        .map(Explorer.Found::table)
+        .filter(table -> table.name().name().equals("t"))
+        .findFirst()
+        .orElseThrow()
+        .primaryKey();
   }
 
   @ParameterizedTest

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.rowferry.agent.connect.Explorer;
 import dev.rowferry.agent.run.Ferry;
 import dev.rowferry.agent.run.RunReport;
 import dev.rowferry.proto.connection.DatabaseSpec;
 import dev.rowferry.proto.failure.InvalidInput;
-import dev.rowferry.store.row.TableSchema;
 import dev.rowferry.testing.Babelfish;
 import dev.rowferry.testing.Engine;
 import dev.rowferry.testing.TestDatabase;
@@ -92,7 +92,7 @@ class SubsetTest {
 
       assertTangle(ferry.target);
       DatabaseSpec target = DatabaseSpec.ofUrl("to", ferry.target.url(), home);
-      assertThat(ferry.engine().schema(target)).flatMap(TableSchema::references).hasSize(7);
+      assertThat(Explorer.tables(target)).flatMap(Explorer.Found::references).hasSize(7);
     }
   }
 
