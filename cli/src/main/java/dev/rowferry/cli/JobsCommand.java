@@ -165,6 +165,7 @@ final class JobsCommand {
           "version",
           "upserted",
           "deleted",
+          "rejected",
           "problem");
     }
 
@@ -191,6 +192,8 @@ final class JobsCommand {
           tables.stream().mapToLong(TableCount::getUpserted).sum(),
           "deleted",
           tables.stream().mapToLong(TableCount::getDeleted).sum(),
+          "rejected",
+          tables.stream().mapToLong(TableCount::getRejected).sum(),
           "tables",
           tables.stream()
               .map(

@@ -15,6 +15,7 @@ import java.io.PrintWriter;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -161,7 +162,8 @@ final class Executions {
 
     /** Whatever uses the job's state waits for the job's run to end. */
     int inTurn() throws InterruptedException {
-      if (kind != RemoteCommand.RUN && kind != RemoteCommand.VERIFY && !kind.writes(command)) {
+      if (!Set.of(RemoteCommand.RUN, RemoteCommand.REPLAY, RemoteCommand.VERIFY).contains(kind)
+          && !kind.writes(command)) {
         return perform();
       }
       if (scheduler.isRunning(subject)) {

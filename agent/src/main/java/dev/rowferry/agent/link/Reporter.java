@@ -1,6 +1,7 @@
 package dev.rowferry.agent.link;
 
 import dev.rowferry.agent.run.RunReport;
+import dev.rowferry.agent.work.Rejected;
 import dev.rowferry.proto.enrol.Problems;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.wire.LogLine;
@@ -35,7 +36,12 @@ public final class Reporter {
                 TableCount.newBuilder()
                     .setName(table.table().toString())
                     .setUpserted(table.upserted())
-                    .setDeleted(table.deleted()))
+                    .setDeleted(table.deleted())
+                    .setRejected(
+                        report.rejected().stream()
+                            .filter(each -> each.table().equals(table.table()))
+                            .mapToLong(Rejected::rows)
+                            .sum()))
         .filter(table -> table.getUpserted() + table.getDeleted() + table.getRejected() > 0)
         .limit(MOST_TABLES)
         .forEach(run::addTables);

@@ -243,6 +243,13 @@ class CommandsByNameTest {
       JsonNode job = hub.job("leak");
       assertThat(job.get("state").asText()).isEqualTo("failing");
       assertThat(hub.cli.run("job", "logs", "leak").out()).contains("error: ");
+      hub.apply(
+              "leak",
+              "{agent: hq, source: leak_in, targets: {connection: leak_out, max_rejects: 1}}")
+          .succeeds();
+      outside.add(hub.cli.run("run", "leak").fails(4).toString());
+      assertThat(hub.runs("leak").at("/0/rejected").asInt()).isEqualTo(1);
+      hub.apply("leak", job.get("definition").asText()).succeeds();
       assertThat(agent.log()).contains("value-canary");
       try (Stream<Path> files = Files.walk(hub.folder)) {
         files.filter(Files::isRegularFile).map(Site::read).forEach(outside::add);

@@ -15,8 +15,8 @@ public enum RemoteCommand {
   RUN(Role.OPERATOR, "dry-run resync allow-deletes accept-columns adopt table="),
   REPLAY(Role.OPERATOR, "from= to= dry-run allow-deletes"),
   VERIFY(Role.OPERATOR, "repair allow-deletes rows= table="),
-  PREVIEW(Role.OPERATOR, "rows= table="),
-  DDL(Role.VIEWER, "execute recreate dialect= source table="),
+  PREVIEW(Role.OPERATOR, "rows="),
+  DDL(Role.VIEWER, "execute recreate dialect= source"),
   STATUS(Role.VIEWER, ""),
   SCHEMA(Role.OPERATOR, "mermaid table="),
   CONNECTION_TEST(Role.OPERATOR, "");
@@ -76,8 +76,7 @@ public enum RemoteCommand {
   public boolean writes(Command command) {
     List<String> given = command.getOptionsList();
     return switch (this) {
-      case RUN -> !given.contains("--dry-run");
-      case REPLAY -> true;
+      case RUN, REPLAY -> !given.contains("--dry-run");
       case VERIFY -> given.contains("--repair");
       case DDL -> given.contains("--execute");
       default -> false;
