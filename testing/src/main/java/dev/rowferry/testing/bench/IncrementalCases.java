@@ -12,7 +12,7 @@ import java.util.Random;
 final class IncrementalCases {
   private static final int CHANGED_ROWS = 100;
   private static final int COMMITS = 20;
-  private static final Duration PATIENCE = Duration.ofSeconds(120);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private IncrementalCases() {}
 
