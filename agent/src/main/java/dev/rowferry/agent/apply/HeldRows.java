@@ -102,11 +102,12 @@ public final class HeldRows implements AutoCloseable {
     TableName keys = null;
     if (plan.options().otherRows() == OtherRows.KEEP) {
       TableName name = Claim.of(plan, table.name(), writer).writtenKeys(binding.key());
-      keys =
+      boolean exists =
           Session.borrow(
               database,
               "look at the tables",
-              session -> session.catalog().describe(List.of(name)).isEmpty() ? null : name);
+              session -> !session.catalog().describe(List.of(name)).isEmpty());
+      keys = exists ? name : null;
     }
     return new HeldRows(
         database, binding, keys, new Respelling(writable, writer, binding.columns()));

@@ -4,10 +4,11 @@ import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.store.row.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a comparison found in one table of one target, as it goes and when it has ended. */
@@ -15,7 +16,7 @@ public final class Verdict {
   private final String target;
   private final TableName table;
   private final int mostListed;
-  private final long[] counts = new long[Finding.Kind.values().length];
+  private final Map<Finding.Kind, Long> counts = new EnumMap<>(Finding.Kind.class);
   private final List<Finding> findings = new ArrayList<>();
   private @Nullable Failure flaw;
   long expectedRows;
@@ -42,7 +43,7 @@ public final class Verdict {
   }
 
   public long count(Finding.Kind kind) {
-    return counts[kind.ordinal()];
+    return counts.getOrDefault(kind, 0L);
   }
 
   /** The first of each kind. */
@@ -56,7 +57,7 @@ public final class Verdict {
   }
 
   public boolean isEqual() {
-    return flaw == null && LongStream.of(counts).allMatch(count -> count == 0);
+    return flaw == null && counts.values().stream().allMatch(count -> count == 0);
   }
 
   int mostListed() {
@@ -64,13 +65,13 @@ public final class Verdict {
   }
 
   void add(Finding.Kind kind, Supplier<Finding> finding) {
-    if (counts[kind.ordinal()]++ < mostListed) {
+    if (counts.merge(kind, 1L, Long::sum) <= mostListed) {
       findings.add(finding.get());
     }
   }
 
   void add(Finding.Kind kind, long rows) {
-    counts[kind.ordinal()] += rows;
+    counts.merge(kind, rows, Long::sum);
   }
 
   void list(Finding finding) {

@@ -38,11 +38,7 @@ public final class Feed {
     this.clock = clock;
   }
 
-  /**
-   * With the keys that a connection lists for the feed.
-   *
-   * @param fleet the keys that the entry {@code fleet} stands for
-   */
+  /** With the keys that a connection lists for the feed. */
   public static Feed of(Folder drop, FolderSpec spec, String name, Keyring keyring, Clock clock) {
 
     Function<KeyList, List<PublicKey>> keys =
