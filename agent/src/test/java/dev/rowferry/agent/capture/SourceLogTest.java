@@ -197,7 +197,7 @@ class SourceLogTest {
         assertThatThrownBy(run::get).hasMessageContainingAll("REPLICATION", "ddl --source");
         job.source.execute(
             script.stream().filter(sql -> !sql.startsWith("--")).toArray(String[]::new));
-        run.get();
+        assertThat(run.get().changed()).isTrue();
         job.source.execute("DELETE FROM t WHERE id = 1");
         assertThat(run.get().deleted()).isEqualTo(1);
       } finally {

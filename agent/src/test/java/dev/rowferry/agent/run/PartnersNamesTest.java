@@ -2,7 +2,6 @@ package dev.rowferry.agent.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.rowferry.proto.Names;
 import dev.rowferry.proto.failure.Failure;
@@ -72,7 +71,7 @@ class PartnersNamesTest extends TwoCompanies {
     publish(TableName.of("../../escaped"), Engine.SQLITE, buyer);
     Job job = buyer.job("subscribe: {drop: drop, feed: shop}\ntargets: files");
 
-    catchThrowableOfType(Failure.class, () -> buyer.run(job));
+    assertThatThrownBy(() -> buyer.run(job)).isInstanceOf(Failure.class);
 
     assertThat(new LocalFolder(directory).list(""))
         .filteredOn(file -> file.path().contains("escaped"))
