@@ -1,5 +1,11 @@
 package dev.rowferry.cli;
 
+import dev.rowferry.agent.shape.expr.Formula;
+import dev.rowferry.agent.shape.expr.Scope;
+import dev.rowferry.agent.shape.mask.MaskSecret;
+import dev.rowferry.proto.job.Expression;
+import dev.rowferry.store.row.Column;
+import dev.rowferry.store.row.LogicalType;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -51,6 +57,10 @@ public final class Rehearsal {
     for (String line : List.of("--help", "run --help", "sync --json", "demo")) {
       Main.run(List.of(line.split(" ", -1)), invocation);
     }
+    Formula.condition(
+        Expression.of("mask_email(x) <> '' AND length(x) > 1"),
+        new Scope(List.of(new Column("x", LogicalType.TEXT)), () -> new MaskSecret("rehearsal")),
+        "a rehearsal");
     // No server is at hand to exercise the drivers, so they and TLS are loaded whole.
     ClassLoader loader = ClassLoader.getSystemClassLoader();
     for (URL driver : Collections.list(loader.getResources("META-INF/services/java.sql.Driver"))) {

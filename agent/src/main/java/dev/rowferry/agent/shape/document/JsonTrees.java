@@ -70,7 +70,7 @@ final class JsonTrees {
 
   private @Nullable Object read() throws IOException {
     if (++values > DocumentLimits.VALUES) {
-      throw DocumentLimits.tooManyValues();
+      throw new BadValue("has more than " + DocumentLimits.VALUES + " values");
     }
     JsonToken token = parser.currentToken();
     if (token == JsonToken.START_OBJECT) {

@@ -48,6 +48,8 @@ final class XmlDocuments {
       factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
       factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
       factory.setAttribute("jdk.xml.maxElementDepth", DocumentLimits.DEPTH);
+      // Every node is visited, so a deferred tree would be held twice.
+      factory.setFeature("http://apache.org/xml/features/dom/defer-node-expansion", false);
       factory.setCoalescing(true);
       builder = factory.newDocumentBuilder();
       builder.setErrorHandler(new DefaultHandler());
@@ -84,8 +86,8 @@ final class XmlDocuments {
               ? 1
               : 0;
     }
-    if (values > DocumentLimits.VALUES) {
-      throw DocumentLimits.tooManyValues();
+    if (values > DocumentLimits.XML_NODES) {
+      throw new BadValue("has more than " + DocumentLimits.XML_NODES + " elements and attributes");
     }
     InputSource source = new InputSource(new ByteArrayInputStream(text, start, end - start));
     if (documents.type().isText()) {

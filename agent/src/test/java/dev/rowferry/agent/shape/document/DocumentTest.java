@@ -149,8 +149,8 @@ class DocumentTest {
         Map.of(
             "{\"a\": }",
             "is not valid JSON, at its line 1",
-            "{\"a\": 1} x",
-            "is not valid JSON",
+            "<a>" + "<b/>".repeat(200_000) + "</a>",
+            "more than 200000 elements",
             "{\"a\": 1, \"a\": 2}",
             "has a field twice",
             "{\"a\": 1e999999999}",
