@@ -22,6 +22,8 @@ import dev.rowferry.store.row.Change;
 import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
 import dev.rowferry.store.row.TableSchema;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +37,8 @@ import org.jspecify.annotations.Nullable;
  * moves. A run that is cut short is redone under the same names, so no change is in two files.
  */
 final class FolderApply implements Apply {
+  private static final Duration LONGEST_WRITE = Duration.ofDays(1);
+
   private record Spilled(Change change, SpillFile.Block block) {}
 
   private final FolderTarget target;
@@ -87,6 +91,14 @@ final class FolderApply implements Apply {
           ? e
           : new PassingFault(e.problem(), e.remedy(), e.detail(), e);
     }
+  }
+
+  /** A run that is killed leaves its draft, which may be as large as the table. */
+  private void deleteLeftoversBeside(String path) {
+    Instant old = target.clock().instant().minus(LONGEST_WRITE);
+    folder.list(path.substring(0, path.lastIndexOf('/') + 1) + ".rowferry-").stream()
+        .filter(entry -> entry.isTemporary() && entry.modified().isBefore(old))
+        .forEach(entry -> folder.delete(entry.path()));
   }
 
   private FolderLedger.Standing standing() {
@@ -154,6 +166,7 @@ final class FolderApply implements Apply {
     void finish(Position position) {
       FileDraft whole = file.holdsChanges() ? changeFile(position) : tableFile();
       formulas = whole.finish();
+      deleteLeftoversBeside(whole.path());
     }
 
     private FileDraft tableFile() {

@@ -16,6 +16,7 @@ import dev.rowferry.store.folder.Folders;
 import dev.rowferry.store.log.Position;
 import dev.rowferry.store.row.TableName;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A folder that logs are applied to, as data files. */
 public record FolderTarget(
-    FolderSpec spec, WriterId writer, RunOptions options, Progress progress, Path scratch)
+    FolderSpec spec,
+    WriterId writer,
+    RunOptions options,
+    Progress progress,
+    Path scratch,
+    Clock clock)
     implements Target {
   @Override
   public String name() {

@@ -176,7 +176,12 @@ final class JsonLinesReader implements RowReader {
             inRow ? line : json.currentLocation().getLineNr(),
             "is not valid JSON",
             "Write one object on each line, in UTF-8, with no comments",
-            e instanceof JsonProcessingException parse ? parse.getOriginalMessage() : null);
+            e instanceof JsonProcessingException parse
+                // The rest is advice on how to set up the library.
+                ? parse
+                    .getOriginalMessage()
+                    .replaceFirst("(?s)(: enable `| \\(not recognized).*", "")
+                : null);
       }
     }
   }

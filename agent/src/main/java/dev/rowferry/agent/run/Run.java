@@ -29,9 +29,11 @@ import dev.rowferry.proto.connection.Connections;
 import dev.rowferry.proto.connection.DatabaseSpec;
 import dev.rowferry.proto.connection.FolderSpec;
 import dev.rowferry.proto.failure.InvalidInput;
+import dev.rowferry.proto.job.CsvOptions;
 import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.Source;
 import dev.rowferry.proto.job.TargetSpec;
+import dev.rowferry.proto.job.TargetTable;
 import dev.rowferry.store.crypto.Keyring;
 import dev.rowferry.store.folder.Folder;
 import dev.rowferry.store.folder.LocalFolder;
@@ -106,7 +108,14 @@ record Run(
     if (connections.get(connection) instanceof FolderSpec folder) {
       connections.writable(connection);
       return new FolderTarget(
-          folder, writerId(index, origin), options, progress, home.folder("scratch"));
+          folder, writerId(index, origin), options, progress, home.folder("scratch"), clock);
+    }
+    TargetSpec spec = job.targets().get(index);
+    if (Stream.concat(Stream.of(spec.defaults()), spec.tables().stream().map(TargetTable::options))
+        .anyMatch(table -> !table.csv().equals(CsvOptions.DEFAULT))) {
+      throw new InvalidInput(
+          "`csv` applies to files, and `" + connection + "` is not a folder",
+          "Take it out of this target");
     }
     return databaseTarget(index, origin, Access.WRITE);
   }

@@ -172,6 +172,7 @@ class TargetOptionsTest {
   void refusesOptionsThatCannotWork() {
     assertThatThrownBy(() -> ferry.sync("operation: upsert, soft_delete: gone"))
         .isInstanceOf(InvalidInput.class);
+    assertThatThrownBy(() -> ferry.sync("csv: {exact: true}")).hasMessageContaining("not a folder");
     assertThatThrownBy(() -> ferry.sync("soft_delete: V")).hasMessageContaining("already has");
     ferry.source.execute("CREATE TABLE keyless (v text)");
     assertThatThrownBy(() -> ferry.sync("operation: insert"))

@@ -12,6 +12,7 @@ import dev.rowferry.testing.TestBucket;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -163,6 +164,15 @@ class FolderJobTest {
     ferry.source.execute("ALTER TABLE t ADD n int DEFAULT 7");
     export("csv: {delimiter: ;}");
     assertThat(lines("t.csv")).containsExactlyInAnyOrder("id;v;n", "2;b;7", "3;c;7");
+  }
+
+  @Test
+  void removesTheDraftOfARunThatWasKilledLongAgo() throws IOException {
+    Files.setLastModifiedTime(
+        Files.createFile(out.resolve(".rowferry-old.tmp")), FileTime.fromMillis(0));
+    Files.createFile(out.resolve(".rowferry-new.tmp"));
+    export("");
+    assertThat(names("")).containsExactly(".rowferry", ".rowferry-new.tmp", "t.csv");
   }
 
   @Test

@@ -42,6 +42,7 @@ class JsonLinesTest {
         Arguments.of("\n", "p.jsonl is empty"),
         Arguments.of("{\"a\":1}\n{\"a\":\n{\"a\":3}\n", "Line 2 of p.jsonl is not valid JSON"),
         Arguments.of("{\"a\":1}\n\n// note\n", "Line 3 of p.jsonl is not valid JSON"),
+        Arguments.of("{\"a\":NaN}", "is not valid JSON (Non-standard token 'NaN')."),
         Arguments.of("[{\"a\":1}]", "Line 1 of p.jsonl starts a JSON array"),
         Arguments.of("{\"a\":1}\n{\"a\":1,\"a\":2}", "Line 2 of p.jsonl gives the key `a` twice"),
         Arguments.of("{\"a\":\"\\ud800\"}", "half of a surrogate pair"),
