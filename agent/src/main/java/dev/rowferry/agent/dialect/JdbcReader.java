@@ -1,5 +1,7 @@
 package dev.rowferry.agent.dialect;
 
+import java.util.Set;
+
 import dev.rowferry.store.row.BatchBuilder;
 import dev.rowferry.store.row.Column;
 import java.sql.Connection;
@@ -23,7 +25,7 @@ public class JdbcReader implements BulkReader {
   public List<Column> describe(Connection connection, Sql query) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(query.jdbcText(types))) {
       query.bind(statement, types);
-      ResultSetMetaData result = statement.getMetaData();
+      ResultSetMetaData result = isCall(query) ? null : statement.getMetaData();
       if (result != null && result.getColumnCount() > 0) {
         return BulkReader.columns(result, types);
       }
@@ -33,6 +35,13 @@ public class JdbcReader implements BulkReader {
         return BulkReader.columns(rows.getMetaData(), types);
       }
     }
+  }
+
+  // Asked only for its shape, a procedure that fills a temporary table fails.
+  private static boolean isCall(Sql query) {
+    return SqlTokens.of(query.fragments().get(0), Set.of()).stream()
+        .limit(1)
+        .anyMatch(first -> first.is("call", "exec", "execute"));
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.rowferry.agent.capture;
 
+import dev.rowferry.agent.dialect.Jdbc;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,6 +25,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +39,7 @@ class ChangedKeysTest {
     final TestDatabase db;
     final Database database;
     String place;
+ long rowsSeen;
 
     Follower(Engine engine, String... setup) throws SQLException {
       db = TestDatabase.create(engine).execute(setup);
@@ -70,7 +75,8 @@ class ChangedKeysTest {
             log.begin();
             try (Connection snapshot = database.connection()) {
               database.dialect().sessions().beginRead(snapshot);
-              db.execute(meanwhile);
+              rowsSeen = Jdbc.number(snapshot, "SELECT count(*) FROM t");
+ db.execute(meanwhile);
               log.collect(snapshot, List.of(watch));
               snapshot.rollback();
             }
@@ -163,6 +169,28 @@ class ChangedKeysTest {
             2155, 'y z', x'00ff00', -32768),
           (NULL, 0, 0, 0, 0, '', '', '', '2022-11-00', '0000-00-00', 0, 0, 'x', '', 0)""");
       assertThat(t.keys()).hasSize(2).containsExactlyInAnyOrderElementsOf(t.keysInTable());
+    }
+  }
+
+  @Test
+  void neverMovesPastATransactionThatIsLoggedButNotYetCommitted() throws Exception {
+    try (Follower t = new Follower(Engine.MYSQL, TABLE);
+        Connection writer = t.db.connect()) {
+      Jdbc.execute(writer, "SET GLOBAL binlog_group_commit_sync_delay = 1000000");
+      try {
+        List<String> before = t.db.lines("SHOW BINARY LOG STATUS");
+        FutureTask<Long> insert =
+            new FutureTask<>(() -> Jdbc.execute(writer, "INSERT INTO t VALUES (0, 1)"));
+        new Thread(insert).start();
+        while (t.db.lines("SHOW BINARY LOG STATUS").equals(before)) {
+          Thread.sleep(5);
+        }
+        t.next();
+        insert.get();
+      } finally {
+        t.db.execute("SET GLOBAL binlog_group_commit_sync_delay = 0");
+      }
+      assertThat(t.rowsSeen + t.keys().size()).as("the row, in that snapshot or the next keys").isPositive();
     }
   }
 

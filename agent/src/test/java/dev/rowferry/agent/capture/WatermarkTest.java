@@ -1,5 +1,7 @@
 package dev.rowferry.agent.capture;
 
+import dev.rowferry.proto.job.Job;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -232,6 +234,40 @@ class WatermarkTest {
       assertThat(job.run("UPDATE t SET n = 4 WHERE n = 1", "DELETE FROM t WHERE n = 3"))
           .isEqualTo("1/1");
       assertThat(job.rowsRead()).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void rowsOfTheRepeatedAutumnHourAreFoundByKeyAndByWatermark() {
+    try (Following job = new Following(Engine.MYSQL, home)) {
+      // New York's change of 3 November 2024, as the server has no zones loaded.
+      job.source.execute(
+          "INSERT IGNORE INTO mysql.time_zone VALUES (9001, 'N')",
+          "INSERT IGNORE INTO mysql.time_zone_name VALUES ('Autumn', 9001)",
+          "INSERT IGNORE INTO mysql.time_zone_transition_type VALUES (9001, 0, -14400, 1, 'EDT'), (9001, 1, -18000, 0, 'EST')",
+          "INSERT IGNORE INTO mysql.time_zone_transition VALUES (9001, 1710054000, 0), (9001, 1730613600, 1)",
+          "SET time_zone = '+00:00'",
+          "CREATE TABLE t (id int, at timestamp, n int, PRIMARY KEY (id, at))",
+          "INSERT INTO t VALUES (1, '2024-11-03 05:50:00', 1), (9, '2020-01-01', 9)");
+      String url = job.source.url() + (job.source.url().contains("?") ? "&" : "?") + "sessionVariables=time_zone=Autumn";
+      Job zoned =
+          JobParser.parse(
+              """
+              connections: {from: '%s', to: '%s'}
+              source:
+                connection: from
+                tables:
+                  t: {watermark: n}
+                  kept: {query: SELECT * FROM t, key: id, watermark: at, deletes: false}
+                  bound: {query: SELECT * FROM t WHERE at > @highwatermark, key: id, watermark: at}
+              targets: to
+              """
+                  .formatted(url, job.target.url()),
+              "zoned.yaml");
+      job.ferry.engine().run(zoned, RunOptions.DEFAULT, Progress.SILENT);
+      // At 01:10, twenty minutes after 01:50.
+      job.source.execute("INSERT INTO t VALUES (2, '2024-11-03 06:10:00', 2)");
+      assertThat(job.ferry.engine().run(zoned, RunOptions.DEFAULT, Progress.SILENT).upserted()).isEqualTo(3);
     }
   }
 
