@@ -1,7 +1,5 @@
 package dev.rowferry.agent.dialect;
 
-import java.util.Set;
-
 import dev.rowferry.store.row.BatchBuilder;
 import dev.rowferry.store.row.Column;
 import java.sql.Connection;
@@ -10,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 
 /** Reads through a plain result set, which costs an object per value. */
 public class JdbcReader implements BulkReader {

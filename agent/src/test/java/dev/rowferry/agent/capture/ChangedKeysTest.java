@@ -1,8 +1,5 @@
 package dev.rowferry.agent.capture;
 
-import dev.rowferry.agent.dialect.Jdbc;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +7,7 @@ import dev.rowferry.agent.connect.Database;
 import dev.rowferry.agent.dialect.Access;
 import dev.rowferry.agent.dialect.CatalogTable;
 import dev.rowferry.agent.dialect.Dialect;
+import dev.rowferry.agent.dialect.Jdbc;
 import dev.rowferry.agent.dialect.Sql;
 import dev.rowferry.proto.connection.DatabaseSpec;
 import dev.rowferry.proto.job.Capture;
@@ -39,7 +37,7 @@ class ChangedKeysTest {
     final TestDatabase db;
     final Database database;
     String place;
- long rowsSeen;
+    long rowsSeen;
 
     Follower(Engine engine, String... setup) throws SQLException {
       db = TestDatabase.create(engine).execute(setup);
@@ -76,7 +74,7 @@ class ChangedKeysTest {
             try (Connection snapshot = database.connection()) {
               database.dialect().sessions().beginRead(snapshot);
               rowsSeen = Jdbc.number(snapshot, "SELECT count(*) FROM t");
- db.execute(meanwhile);
+              db.execute(meanwhile);
               log.collect(snapshot, List.of(watch));
               snapshot.rollback();
             }
@@ -190,7 +188,9 @@ class ChangedKeysTest {
       } finally {
         t.db.execute("SET GLOBAL binlog_group_commit_sync_delay = 0");
       }
-      assertThat(t.rowsSeen + t.keys().size()).as("the row, in that snapshot or the next keys").isPositive();
+      assertThat(t.rowsSeen + t.keys().size())
+          .as("the row, in that snapshot or the next keys")
+          .isPositive();
     }
   }
 

@@ -1,13 +1,12 @@
 package dev.rowferry.agent.capture;
 
-import dev.rowferry.proto.job.Job;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rowferry.agent.work.Progress;
 import dev.rowferry.agent.work.RunOptions;
 import dev.rowferry.proto.failure.InvalidInput;
+import dev.rowferry.proto.job.Job;
 import dev.rowferry.proto.job.JobParser;
 import dev.rowferry.testing.Engine;
 import java.nio.file.Path;
@@ -249,7 +248,10 @@ class WatermarkTest {
           "SET time_zone = '+00:00'",
           "CREATE TABLE t (id int, at timestamp, n int, PRIMARY KEY (id, at))",
           "INSERT INTO t VALUES (1, '2024-11-03 05:50:00', 1), (9, '2020-01-01', 9)");
-      String url = job.source.url() + (job.source.url().contains("?") ? "&" : "?") + "sessionVariables=time_zone=Autumn";
+      String url =
+          job.source.url()
+              + (job.source.url().contains("?") ? "&" : "?")
+              + "sessionVariables=time_zone=Autumn";
       Job zoned =
           JobParser.parse(
               """
@@ -267,7 +269,8 @@ class WatermarkTest {
       job.ferry.engine().run(zoned, RunOptions.DEFAULT, Progress.SILENT);
       // At 01:10, twenty minutes after 01:50.
       job.source.execute("INSERT INTO t VALUES (2, '2024-11-03 06:10:00', 2)");
-      assertThat(job.ferry.engine().run(zoned, RunOptions.DEFAULT, Progress.SILENT).upserted()).isEqualTo(3);
+      assertThat(job.ferry.engine().run(zoned, RunOptions.DEFAULT, Progress.SILENT).upserted())
+          .isEqualTo(3);
     }
   }
 

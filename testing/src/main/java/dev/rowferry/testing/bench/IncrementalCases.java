@@ -51,9 +51,6 @@ final class IncrementalCases {
     TestDatabase target = bench.database(Engine.POSTGRESQL);
     source.execute("INSERT INTO orders SELECT n, 0 FROM generate_series(1, " + rows + ") n");
     Shell shell = following(bench, source, target);
-    // A slot decodes from the last point that the server marked, which is before the load.
-    source.execute("CHECKPOINT");
-    shell.rowferry("run", "orders.yaml");
     Timing timing =
         bench.median(
             () -> {
