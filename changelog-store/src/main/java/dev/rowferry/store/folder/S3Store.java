@@ -98,7 +98,15 @@ final class S3Store implements ObjectStore {
     return written(
         () ->
             s3.putObject(
-                put -> put.bucket(bucket).key(key).ifNoneMatch(condition(mode)), body(content)));
+                put -> {
+                  put.bucket(bucket).key(key).ifNoneMatch(condition(mode));
+                  if (mode == Mode.CREATE) {
+                    // MinIO hangs up after a refusal without saying so, and a few such connections
+                    // in the pool would use up all the tries of a later request.
+                    put.overrideConfiguration(request -> request.putHeader("Connection", "close"));
+                  }
+                },
+                body(content)));
   }
 
   @Override
