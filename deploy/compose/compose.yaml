@@ -6,25 +6,33 @@ x-rowferry: &rowferry
   image: rowferry:0.1.0
   pull_policy: never
 
+# Bash alone, since the image need not have an HTTP client.
+x-monitored: &monitored
+  expose: ["9464"]
+  healthcheck:
+    test:
+      - CMD
+      - bash
+      - -c
+      - exec 3<>/dev/tcp/127.0.0.1/9464 && printf 'GET /health/ready HTTP/1.0\r\n\r\n' >&3 && grep -q '^HTTP/1.1 200' <&3
+    interval: 30s
+    start_period: 1m
+    start_interval: 2s
+
 x-agent: &agent
-  <<: *rowferry
+  <<: [*rowferry, *monitored]
   restart: unless-stopped
   stop_grace_period: 1m
-  entrypoint: [sh, -c, 'exec rowferry agent start --join "$$(cat /invitations/$$0)"']
+  entrypoint: [sh, -c, 'exec rowferry agent start --metrics 0.0.0.0:9464 --join "$$(cat /invitations/$$0)"']
 
 services:
   controller:
-    <<: *rowferry
+    <<: [*rowferry, *monitored]
     build: {context: ../.., dockerfile: deploy/Dockerfile}
     pull_policy: build
     restart: unless-stopped
-    command: [controller, start, --listen, "0.0.0.0:7433", --advertise, "controller:7433"]
+    command: [controller, start, --listen, "0.0.0.0:7433", --advertise, "controller:7433", --metrics, "0.0.0.0:9464"]
     volumes: ["controller:/var/lib/rowferry"]
-    healthcheck:
-      test: [CMD, rowferry, agent, list]
-      interval: 30s
-      start_period: 1m
-      start_interval: 2s
 
   # The controller's own home is logged in as admin, so these two share it.
   invite:

@@ -25,3 +25,22 @@ securityContext:
   readOnlyRootFilesystem: true
   capabilities: {drop: [ALL]}
 {{- end }}
+
+{{- define "rowferry.scrape" -}}
+prometheus.io/scrape: "true"
+prometheus.io/port: "9464"
+{{- end }}
+
+{{- define "rowferry.probes" -}}
+startupProbe:
+  httpGet: {path: /health/live, port: metrics}
+  periodSeconds: 2
+  failureThreshold: 90
+livenessProbe:
+  httpGet: {path: /health/live, port: metrics}
+  timeoutSeconds: 5
+  failureThreshold: 6
+readinessProbe:
+  httpGet: {path: /health/ready, port: metrics}
+  timeoutSeconds: 5
+{{- end }}

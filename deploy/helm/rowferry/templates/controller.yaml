@@ -26,6 +26,7 @@ spec:
   template:
     metadata:
       labels: {{- $labels | nindent 8 }}
+      annotations: {{- include "rowferry.scrape" . | nindent 8 }}
     spec:
       {{- include "rowferry.pod" . | nindent 6 }}
       containers:
@@ -36,6 +37,7 @@ spec:
             - start
             - --listen=0.0.0.0:7433
             - --advertise={{ .Values.controller.advertise | default (printf "%s.%s.svc:7433" $name .Release.Namespace) }}
+            - --metrics=0.0.0.0:9464
             - --log-format=json
           env:
             - {name: ROWFERRY_JAVA_OPTS, value: {{ .Values.controller.javaOptions | quote }}}
@@ -44,8 +46,8 @@ spec:
                 secretKeyRef: {name: {{ .Values.controller.storeSecret | quote }}, key: url}
           ports:
             - {name: fleet, containerPort: 7433}
-          readinessProbe:
-            tcpSocket: {port: fleet}
+            - {name: metrics, containerPort: 9464}
+          {{- include "rowferry.probes" . | nindent 10 }}
           resources: {{ toJson .Values.controller.resources }}
           volumeMounts:
             - {name: home, mountPath: /var/lib/rowferry}

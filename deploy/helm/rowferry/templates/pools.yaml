@@ -19,6 +19,7 @@ spec:
   template:
     metadata:
       labels: {{- $labels | nindent 8 }}
+      annotations: {{- include "rowferry.scrape" . | nindent 8 }}
     spec:
       {{- include "rowferry.pod" $ | nindent 6 }}
       containers:
@@ -27,6 +28,7 @@ spec:
           args:
             - agent
             - start
+            - --metrics=0.0.0.0:9464
             - --log-format=json
           env:
             - {name: ROWFERRY_JAVA_OPTS, value: {{ $pool.javaOptions | quote }}}
@@ -36,6 +38,9 @@ spec:
             {{- range $pool.env }}
             - {{ toJson . }}
             {{- end }}
+          ports:
+            - {name: metrics, containerPort: 9464}
+          {{- include "rowferry.probes" . | nindent 10 }}
           resources: {{ toJson $pool.resources }}
           volumeMounts:
             - {name: home, mountPath: /var/lib/rowferry}

@@ -1,6 +1,7 @@
 package dev.rowferry.cli;
 
 import dev.rowferry.agent.link.Agent;
+import dev.rowferry.cli.metrics.Monitor;
 import dev.rowferry.proto.enrol.Address;
 import dev.rowferry.proto.enrol.Credential;
 import dev.rowferry.proto.enrol.Invitation;
@@ -15,6 +16,7 @@ import java.time.Clock;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -50,6 +52,8 @@ final class AgentCommand {
         description = "How many jobs may run at once. Default: as many as the heap allows.")
     int parallel = (int) Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_PER_RUN);
 
+    @Mixin MetricsOption metrics;
+
     @Override
     ExitCode run() throws InterruptedException {
       if (parallel < 1) {
@@ -65,7 +69,8 @@ final class AgentCommand {
           join != null
               ? join
               : FleetCommand.orNull(invocation().environment().getOrDefault("ROWFERRY_JOIN", ""));
-      try (Agent agent =
+      try (Monitor monitor = metrics.open();
+          Agent agent =
               Agent.start(
                   invocation().home(),
                   line == null ? null : Invitation.parse(line),
@@ -74,6 +79,7 @@ final class AgentCommand {
                   parallel,
                   Clock.systemUTC());
           OnShutdown stop = new OnShutdown(agent::close)) {
+        monitor.watch(agent, invocation().home());
         agent.await();
       }
       return ExitCode.DONE;

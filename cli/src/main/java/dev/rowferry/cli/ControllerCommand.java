@@ -1,5 +1,6 @@
 package dev.rowferry.cli;
 
+import dev.rowferry.cli.metrics.Monitor;
 import dev.rowferry.controller.Controller;
 import dev.rowferry.proto.enrol.Address;
 import java.nio.file.Path;
@@ -7,6 +8,7 @@ import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -36,6 +38,8 @@ final class ControllerCommand {
             "A postgresql:// database, in place of SQLite in the home folder. Default: $ROWFERRY_STORE.")
     @Nullable String store;
 
+    @Mixin MetricsOption metrics;
+
     @Override
     ExitCode run() throws InterruptedException {
       Logging.asService();
@@ -46,9 +50,11 @@ final class ControllerCommand {
       Controller.Settings settings =
           new Controller.Settings(
               Address.parse(listen), advertise == null ? null : Address.parse(advertise), storeUrl);
-      try (Controller controller =
+      try (Monitor monitor = metrics.open();
+          Controller controller =
               Controller.start(invocation().home(), settings, Clock.systemUTC());
           OnShutdown stop = new OnShutdown(controller::close)) {
+        monitor.watch(controller);
         LoggerFactory.getLogger(Start.class)
             .info(
                 "The controller is listening on {}, and invitations carry {}",

@@ -13,6 +13,7 @@ import dev.rowferry.proto.wire.Down;
 import dev.rowferry.proto.wire.Hello;
 import dev.rowferry.proto.wire.Inventory;
 import dev.rowferry.proto.wire.JobState;
+import dev.rowferry.proto.wire.Run;
 import dev.rowferry.proto.wire.Up;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,12 +22,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -167,6 +170,16 @@ public final class Agent implements AutoCloseable {
         .forEach(state -> uplink.send(Up.newBuilder().setJobState(state).build()));
     sentStates.clear();
     states.forEach(state -> sentStates.put(state.getName(), state));
+  }
+
+  /** The names of the jobs that are assigned here. */
+  public Set<String> jobs() {
+    return roster.epochs().keySet();
+  }
+
+  /** Told once of each finished run, on that run's thread. */
+  public void onFinished(Consumer<Run> listener) {
+    executions.onFinished(listener);
   }
 
   public boolean isConnected() {

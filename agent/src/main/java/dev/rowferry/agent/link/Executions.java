@@ -14,9 +14,11 @@ import dev.rowferry.proto.wire.Up;
 import java.io.PrintWriter;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -43,6 +45,7 @@ final class Executions {
   private final Scheduler scheduler;
   private final Roster roster;
   private final Map<String, Reporter> running = new ConcurrentHashMap<>();
+  private final List<Consumer<Run>> listeners = new CopyOnWriteArrayList<>();
 
   Executions(Home home, Work work, int parallel, Clock clock, Consumer<Up> uplink, Outbox outbox) {
     this.home = home;
@@ -58,6 +61,10 @@ final class Executions {
 
   Roster roster() {
     return roster;
+  }
+
+  void onFinished(Consumer<Run> listener) {
+    listeners.add(listener);
   }
 
   /** For a controller that has just connected. */
@@ -237,6 +244,7 @@ final class Executions {
       Thread.interrupted();
       Run run = report.finish();
       running.remove(subject);
+      listeners.forEach(listener -> listener.accept(run));
       outbox.add(run);
       outcome =
           run.getOutcome() != Run.Outcome.OK

@@ -29,7 +29,10 @@ public final class Reporter {
   }
 
   public synchronized void succeeded(RunReport report) {
-    run.setSequence(report.sequence()).setChanged(report.changed()).clearTables();
+    run.setSequence(report.sequence())
+        .setChanged(report.changed())
+        .setBytes(report.bytes())
+        .clearTables();
     report.tables().stream()
         .map(
             table ->

@@ -139,7 +139,8 @@ final class DirectJob {
     }
     outcomes.throwAny();
     boolean applied = targets.stream().anyMatch(target -> target.writer().changed());
-    return new RunReport(report.sequence(), report.changed() || applied, report.tables());
+    return new RunReport(
+        report.sequence(), report.changed() || applied, report.tables(), report.bytes(), List.of());
   }
 
   private static Writer catchUp(Writer writer) {

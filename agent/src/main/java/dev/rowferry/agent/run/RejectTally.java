@@ -23,7 +23,8 @@ final class RejectTally implements Progress {
     RejectTally tally = new RejectTally(progress);
     try {
       RunReport report = run.apply(tally);
-      return new RunReport(report.sequence(), report.changed(), report.tables(), tally.all());
+      return new RunReport(
+          report.sequence(), report.changed(), report.tables(), report.bytes(), tally.all());
     } finally {
       for (Rejected rejected : tally.all()) {
         progress.notice(

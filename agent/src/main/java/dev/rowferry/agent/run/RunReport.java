@@ -9,11 +9,12 @@ import java.util.List;
  *
  * @param sequence of the feed's last log, or for a writer the last that it applied; 0 if none
  * @param changed whether a log was published or applied
+ * @param bytes of the changed rows and deleted keys, before compression
  */
 public record RunReport(
-    long sequence, boolean changed, List<TableCount> tables, List<Rejected> rejected) {
+    long sequence, boolean changed, List<TableCount> tables, long bytes, List<Rejected> rejected) {
   public RunReport(long sequence, boolean changed, List<TableCount> tables) {
-    this(sequence, changed, tables, List.of());
+    this(sequence, changed, tables, 0, List.of());
   }
 
   public long rejectedRows() {

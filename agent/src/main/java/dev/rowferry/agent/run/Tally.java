@@ -5,11 +5,13 @@ import dev.rowferry.store.row.RowBatch;
 import dev.rowferry.store.row.TableName;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
 /** Counts each table's changes, in the order in which the tables first came. */
 final class Tally {
+  /** Rows upserted, rows deleted, and the bytes of both. */
   private final Map<TableName, long[]> counts = new LinkedHashMap<>();
 
   /** Counts what passes on its way to {@code next}. */
@@ -17,6 +19,7 @@ final class Tally {
     long[] count = of(table);
     return (change, batch) -> {
       count[change == Change.UPSERT ? 0 : 1] += batch.size();
+      count[2] += batch.sizeBytes();
       next.accept(change, batch);
     };
   }
@@ -36,7 +39,7 @@ final class Tally {
   }
 
   private long[] of(TableName table) {
-    return counts.computeIfAbsent(table, unused -> new long[2]);
+    return counts.computeIfAbsent(table, unused -> new long[3]);
   }
 
   RunReport report(long sequence, boolean changed) {
@@ -45,6 +48,8 @@ final class Tally {
         changed,
         counts.entrySet().stream()
             .map(e -> new RunReport.TableCount(e.getKey(), e.getValue()[0], e.getValue()[1]))
-            .toList());
+            .toList(),
+        counts.values().stream().mapToLong(count -> count[2]).sum(),
+        List.of());
   }
 }

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One machine of a fleet: a home, and a controller or an agent in a process of its own. */
-final class Site implements AutoCloseable {
+public final class Site implements AutoCloseable {
   final Cli cli;
   final Path folder;
   private final List<String> prefix;
@@ -124,7 +124,7 @@ final class Site implements AutoCloseable {
   }
 
   /** Runs statements on a SQLite file, and returns the first column of the last one's rows. */
-  static List<String> sql(Path file, String... statements) {
+  public static List<String> sql(Path file, String... statements) {
     List<String> values = new ArrayList<>();
     try (var connection =
             DriverManager.getConnection("jdbc:sqlite:" + file + "?busy_timeout=20000");
@@ -145,7 +145,7 @@ final class Site implements AutoCloseable {
   }
 
   /** A database with the table {@code t}, of two rows. */
-  static Path source(Path file) {
+  public static Path source(Path file) {
     sql(
         file,
         "CREATE TABLE t (id INTEGER PRIMARY KEY, v TEXT)",
@@ -158,7 +158,7 @@ final class Site implements AutoCloseable {
   }
 
   /** Repeats the checks until they pass, for up to a minute. */
-  static void eventually(Runnable checks) {
+  public static void eventually(Runnable checks) {
     Instant deadline = Instant.now().plusSeconds(60);
     while (true) {
       try {

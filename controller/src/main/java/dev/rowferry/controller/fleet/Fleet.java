@@ -16,6 +16,7 @@ import dev.rowferry.proto.wire.Assignments;
 import dev.rowferry.proto.wire.Definition;
 import dev.rowferry.proto.wire.Down;
 import dev.rowferry.proto.wire.Inventory;
+import dev.rowferry.proto.wire.JobView;
 import dev.rowferry.proto.wire.Member;
 import dev.rowferry.proto.wire.Role;
 import java.time.Clock;
@@ -168,6 +169,12 @@ public final class Fleet {
                             ? AgentView.State.REVOKED
                             : agent.link == null ? AgentView.State.OFFLINE : AgentView.State.ONLINE)
                     .build())
+        .toList();
+  }
+
+  public synchronized List<JobView> jobViews() {
+    return jobs.values().stream()
+        .map(job -> job.view(holder(job)).setDefinition(job.definition()).build())
         .toList();
   }
 
