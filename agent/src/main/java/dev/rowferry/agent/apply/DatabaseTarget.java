@@ -74,6 +74,7 @@ public record DatabaseTarget(
     for (Claim claim : claims) {
       if (!claim.writer().id().equals(writer.id())
           || claim.definition().isEmpty()
+          || claim.definition().equals(Claim.LAPSED)
           || planned.contains(claim.table())) {
         continue;
       }
@@ -87,7 +88,7 @@ public record DatabaseTarget(
       }
       progress.notice(gone + ", and stays as it is");
       if (!options.has(RunOptions.Flag.DRY_RUN)) {
-        ledger.retire(claim);
+        ledger.lapse(claim);
       }
     }
   }

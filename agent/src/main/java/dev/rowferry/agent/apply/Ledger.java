@@ -233,13 +233,6 @@ final class Ledger {
         claim.written().text());
   }
 
-  /** Keeps the claim, but says that its rows follow no plan. */
-  void retire(Claim claim) throws SQLException {
-    String set = " SET " + sql.quote("definition") + " = ''";
-    Jdbc.update(
-        session.connection(), "UPDATE " + sql.table(CLAIMS) + set + where("claim_id"), claim.id());
-  }
-
   /** This writer's claims that none of the placements carries on. */
   List<Claim> passedOver(List<Claim> claims, List<Placement> placements) {
     Set<Claim> carriedOn =
