@@ -9,6 +9,7 @@ import dev.rowferry.agent.plan.DeleteGuard;
 import dev.rowferry.agent.plan.TablePlan;
 import dev.rowferry.agent.read.SourceSnapshot;
 import dev.rowferry.agent.work.RunOptions.Flag;
+import dev.rowferry.proto.failure.PassingFault;
 import dev.rowferry.proto.job.Amount;
 import dev.rowferry.store.crypto.KeyPair;
 import dev.rowferry.store.log.ChangeLog;
@@ -140,6 +141,8 @@ final class Reader implements AutoCloseable {
           logs.acknowledge();
         }
         return tally.report(head == null ? 0 : head.sequence(), changed && !run.isDry());
+      } catch (PassingFault e) {
+        throw draft.explain(e);
       } finally {
         listener.ended();
       }

@@ -71,10 +71,11 @@ class PartnersNamesTest extends TwoCompanies {
     publish(TableName.of("../../escaped"), Engine.SQLITE, buyer);
     Job job = buyer.job("subscribe: {drop: drop, feed: shop}\ntargets: files");
 
-    assertThatThrownBy(() -> buyer.run(job)).isInstanceOf(Failure.class);
+    buyer.run(job);
 
     assertThat(new LocalFolder(directory).list(""))
         .filteredOn(file -> file.path().contains("escaped"))
+        .isNotEmpty()
         .allMatch(file -> file.path().startsWith("buyer/files/"));
   }
 

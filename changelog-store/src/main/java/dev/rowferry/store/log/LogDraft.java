@@ -147,6 +147,17 @@ public final class LogDraft implements PartReader, AutoCloseable {
         fault);
   }
 
+  /** A rival that wins deletes this draft's parts, which an upload then meets as a fault. */
+  public Failure explain(PassingFault fault) {
+    try {
+      boolean lost =
+          !mayBePublished && files.drop().read(files.layout().manifest(sequence), 1).isPresent();
+      return lost ? overtaken() : fault;
+    } catch (Failure e) {
+      return fault;
+    }
+  }
+
   private Failure overtaken() {
     return new Failure(
         "Another reader published to "
