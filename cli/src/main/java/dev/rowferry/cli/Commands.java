@@ -43,6 +43,7 @@ final class Commands {
     commands.add(UserCommand.class);
     commands.add(LoginCommand.class);
     commands.add(AuditCommand.class);
+    commands.add(ConsoleCommand.class);
 
     // The shell
     commands.add(CompletionCommand.class);

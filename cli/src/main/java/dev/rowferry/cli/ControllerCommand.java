@@ -38,6 +38,13 @@ final class ControllerCommand {
             "A postgresql:// database, in place of SQLite in the home folder. Default: $ROWFERRY_STORE.")
     @Nullable String store;
 
+    @Option(
+        names = "--console",
+        paramLabel = "HOST:PORT",
+        description =
+            "The web console, with TLS unless on loopback. Default: a free loopback port.")
+    @Nullable String console;
+
     @Mixin MetricsOption metrics;
 
     @Override
@@ -49,7 +56,10 @@ final class ControllerCommand {
               : FleetCommand.orNull(invocation().environment().getOrDefault("ROWFERRY_STORE", ""));
       Controller.Settings settings =
           new Controller.Settings(
-              Address.parse(listen), advertise == null ? null : Address.parse(advertise), storeUrl);
+              Address.parse(listen),
+              advertise == null ? null : Address.parse(advertise),
+              storeUrl,
+              console == null ? null : Address.parse(console));
       try (Monitor monitor = metrics.open();
           Controller controller =
               Controller.start(invocation().home(), settings, Clock.systemUTC());

@@ -11,8 +11,12 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.Comparator;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "demo", description = "See it work on embedded databases, with nothing to set up.")
 final class DemoCommand extends Subcommand {
@@ -26,6 +30,13 @@ final class DemoCommand extends Subcommand {
       targets: [{connection: reports}]
       """;
 
+  @Option(
+      names = "--console",
+      description = "Stay up until Ctrl-C, and print a link to the web console.")
+  boolean console;
+
+  private final CompletableFuture<Boolean> tidied = new CompletableFuture<>();
+
   @Override
   ExitCode run() throws IOException, SQLException, InterruptedException {
     Path folder = Files.createTempDirectory("rowferry-demo");
@@ -37,6 +48,7 @@ final class DemoCommand extends Subcommand {
           Files.delete(file);
         }
       }
+      tidied.complete(true);
     }
     return ExitCode.DONE;
   }
@@ -78,7 +90,26 @@ final class DemoCommand extends Subcommand {
             "\n5. A controller and two agents start. One agent reads the shop, and the other loads two databases.\n");
     try (DemoFleet fleet = new DemoFleet(folder, invocation())) {
       fleet.show(shop);
+      if (console) {
+        stayUp(fleet);
+      }
     }
     out().println("\nTry your own: rowferry sync --from URL --to URL");
+  }
+
+  private void stayUp(DemoFleet fleet) throws InterruptedException {
+    CountDownLatch stopped = new CountDownLatch(1);
+    Runnable stop =
+        () -> {
+          stopped.countDown();
+          // The process ends when this returns, and the folder is to go first.
+          tidied.completeOnTimeout(false, 30, TimeUnit.SECONDS).join();
+        };
+    try (OnShutdown onShutdown = new OnShutdown(stop)) {
+      out().println("\n6. The fleet stays up until Ctrl-C. Open this link to see it.\n");
+      fleet.printConsoleLink();
+      out().flush();
+      stopped.await();
+    }
   }
 }

@@ -63,7 +63,7 @@ final class DemoFleet implements AutoCloseable {
     join(
         "shop",
         Map.of(
-            "shop", Map.of("url", "sqlite:" + shop.file()),
+            "shop", Map.of("url", "sqlite:" + shop.file(), "preview", true),
             "exchange", Map.of("url", "file:" + exchange, "write", true, "recipients", "fleet")));
     join(
         "office",
@@ -90,6 +90,12 @@ final class DemoFleet implements AutoCloseable {
         .printf(
             "The office's agent applied all %s rows from an encrypted feed. None passed through the controller.%n",
             Table.count(shop.checkEqualTo(folder.resolve("office/reports.db"))));
+  }
+
+  void printConsoleLink() {
+    type("console");
+    demo.out()
+        .println("For another link, run that with ROWFERRY_HOME=" + at("controller").home().path());
   }
 
   private void join(String name, Map<String, Object> connections) throws IOException {

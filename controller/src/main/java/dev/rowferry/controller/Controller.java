@@ -3,6 +3,7 @@ package dev.rowferry.controller;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rowferry.controller.console.Console;
 import dev.rowferry.controller.grpc.AdminEndpoint;
 import dev.rowferry.controller.grpc.Callers;
 import dev.rowferry.controller.grpc.EnrolmentEndpoint;
@@ -17,6 +18,9 @@ import dev.rowferry.proto.enrol.ProcessLock;
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.failure.InvalidInput;
 import dev.rowferry.proto.failure.PassingFault;
+import dev.rowferry.proto.wire.ConsoleLink;
+import dev.rowferry.proto.wire.Member;
+import dev.rowferry.proto.wire.Role;
 import io.grpc.Server;
 import io.grpc.ServerCredentials;
 import io.grpc.ServerInterceptors;
@@ -58,10 +62,20 @@ public final class Controller implements AutoCloseable {
    *
    * @param advertise the address in invitations, if not the one that it listens on
    * @param storeUrl a PostgreSQL database, in place of SQLite in the home folder
+   * @param console where the web console listens from the start. Without it, the first request for
+   *     a link opens a free loopback port.
    */
-  public record Settings(Address listen, @Nullable Address advertise, @Nullable String storeUrl) {
+  public record Settings(
+      Address listen,
+      @Nullable Address advertise,
+      @Nullable String storeUrl,
+      @Nullable Address console) {
     /** On a free loopback port. */
     public static final Settings LOOPBACK = new Settings(new Address("127.0.0.1", 0), null, null);
+
+    public Settings(Address listen, @Nullable Address advertise, @Nullable String storeUrl) {
+      this(listen, advertise, storeUrl, null);
+    }
 
     @Override
     public String toString() {
@@ -77,12 +91,15 @@ public final class Controller implements AutoCloseable {
   private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2);
   private final ExecutorService workers = Executors.newFixedThreadPool(THREADS);
   private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+  private final Clock clock;
   private volatile int port;
+  private @Nullable Console console;
 
   private Controller(Settings settings, ProcessLock lock, Store store, Clock clock) {
     this.settings = settings;
     this.lock = lock;
     this.store = store;
+    this.clock = clock;
     this.services = Services.over(store, this::advertised, clock);
     ServerCredentials tls =
         TlsServerCredentials.newBuilder()
@@ -106,7 +123,9 @@ public final class Controller implements AutoCloseable {
             .addService(
                 ServerInterceptors.intercept(new EnrolmentEndpoint(services, callers), callers))
             .addService(ServerInterceptors.intercept(new LinkEndpoint(services, callers), callers))
-            .addService(ServerInterceptors.intercept(new AdminEndpoint(services, callers), callers))
+            .addService(
+                ServerInterceptors.intercept(
+                    new AdminEndpoint(services, callers, this::consoleLink), callers))
             .build();
   }
 
@@ -137,6 +156,9 @@ public final class Controller implements AutoCloseable {
 
   @SuppressWarnings("FutureReturnValueIgnored") // Both tasks handle their own failures.
   private void serve(Home home) {
+    if (settings.console() != null) {
+      console();
+    }
     // Before the port opens where possible, so that whoever waits for the port finds the login.
     port = settings.listen().port();
     if (port != 0) {
@@ -170,6 +192,30 @@ public final class Controller implements AutoCloseable {
             admin ->
                 held.isEmpty() || held.get().member().getName().equals(admin.member().getName()))
         .ifPresent(admin -> admin.save(home));
+  }
+
+  private ConsoleLink consoleLink(Member caller) {
+    services.access().require(caller, Role.VIEWER);
+    return console().link(caller);
+  }
+
+  private synchronized Console console() {
+    if (console == null) {
+      console =
+          new Console(
+              services,
+              requireNonNullElse(settings.console(), Settings.LOOPBACK.listen()),
+              advertised().host(),
+              clock);
+      LOG.debug("The console is at {}", console.url());
+    }
+    return console;
+  }
+
+  private synchronized void closeConsole() {
+    if (console != null) {
+      console.close();
+    }
   }
 
   private void tick() {
@@ -247,6 +293,7 @@ public final class Controller implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+    closeConsole();
     store.close();
     lock.close();
     stopped.complete(true);

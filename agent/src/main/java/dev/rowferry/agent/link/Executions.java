@@ -219,7 +219,10 @@ final class Executions {
         }
         return null;
       }
-      AssignedJob job = roster.admit(subject);
+      AssignedJob job =
+          command.getDraft().isEmpty()
+              ? roster.admit(subject)
+              : roster.admitDraft(subject, command.getDraft());
       if (kind.showsRows()) {
         Admission.requirePreview(job.job(), kind, home.connections());
       }

@@ -144,6 +144,13 @@ final class Roster {
     return Admission.admit(assignment, home.connections(), approvals);
   }
 
+  /** An unsaved text passes the same checks, so a connection that wants approval refuses it. */
+  AssignedJob admitDraft(String name, String text) {
+    Assignment saved = assignments.getOrDefault(name, Assignment.getDefaultInstance());
+    return Admission.admit(
+        saved.toBuilder().setName(name).setText(text).build(), home.connections(), approvals);
+  }
+
   /** Changes whenever a file that decides about jobs does. */
   String stamp() {
     return Stream.of(home.path().resolve("connections.yaml"), approvals.folder())

@@ -46,7 +46,9 @@ public final class Commands {
       // The agent must have the job's newest version before it is told to run it.
       fleet.settle();
       AgentEntry agent =
-          kind.isAboutJob() ? holder(fleet.job(command.getSubject())) : agentFor(command);
+          kind.isAboutJob() && command.getDraft().isEmpty()
+              ? holder(fleet.job(command.getSubject()))
+              : agentFor(command);
       Outlet<Down> link = link(agent);
       Map<String, Outlet<Output>> open =
           openByAgent.computeIfAbsent(agent.member.getId(), id -> new HashMap<>());
@@ -64,7 +66,11 @@ public final class Commands {
             caller.getName(),
             kind.verb(),
             command.getSubject(),
-            (String.join(" ", command.getOptionsList()) + " on " + agent.member.getName()).strip());
+            (String.join(" ", command.getOptionsList())
+                    + (command.getDraft().isEmpty() ? "" : " unsaved")
+                    + " on "
+                    + agent.member.getName())
+                .strip());
       }
       String id = UUID.randomUUID().toString();
       open.put(id, outlet);

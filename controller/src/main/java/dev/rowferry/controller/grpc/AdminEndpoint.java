@@ -7,6 +7,7 @@ import dev.rowferry.proto.wire.ApplyReply;
 import dev.rowferry.proto.wire.ApplyRequest;
 import dev.rowferry.proto.wire.AuditTrail;
 import dev.rowferry.proto.wire.Command;
+import dev.rowferry.proto.wire.ConsoleLink;
 import dev.rowferry.proto.wire.InviteReply;
 import dev.rowferry.proto.wire.InviteRequest;
 import dev.rowferry.proto.wire.JobList;
@@ -23,14 +24,18 @@ import dev.rowferry.proto.wire.UserList;
 import dev.rowferry.proto.wire.VersionList;
 import io.grpc.stub.StreamObserver;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 public final class AdminEndpoint extends AdminGrpc.AdminImplBase {
   private final Services services;
   private final Callers callers;
+  private final Function<Member, ConsoleLink> consoleLinks;
 
-  public AdminEndpoint(Services services, Callers callers) {
+  public AdminEndpoint(
+      Services services, Callers callers, Function<Member, ConsoleLink> consoleLinks) {
     this.services = services;
     this.callers = callers;
+    this.consoleLinks = consoleLinks;
   }
 
   @Override
@@ -70,6 +75,11 @@ public final class AdminEndpoint extends AdminGrpc.AdminImplBase {
             AuditTrail.newBuilder()
                 .addAllEntries(services.members().auditTrail(caller, request.getLimit()))
                 .build());
+  }
+
+  @Override
+  public void openConsole(Nothing request, StreamObserver<ConsoleLink> observer) {
+    callers.answer(observer, consoleLinks);
   }
 
   @Override

@@ -56,6 +56,11 @@ public enum RemoteCommand {
                 : "Leave the option out, or run a job file on the agent's machine");
       }
     }
+    if (!command.getDraft().isEmpty()
+        && ((known != PREVIEW && known != DDL) || known.writes(command))) {
+      throw new InvalidInput(
+          "An unsaved job can only show its rows or its table script", "Save it first");
+    }
     return known;
   }
 
@@ -83,7 +88,8 @@ public enum RemoteCommand {
     };
   }
 
+  /** A draft holds SQL of the caller's choosing, so it needs the role that may apply jobs. */
   public Role requiredRole(Command command) {
-    return this == DDL && writes(command) ? Role.ADMIN : role;
+    return (this == DDL && writes(command)) || !command.getDraft().isEmpty() ? Role.ADMIN : role;
   }
 }

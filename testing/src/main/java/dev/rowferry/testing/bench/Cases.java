@@ -38,6 +38,7 @@ final class Cases {
 
     // The controller
     cases.put("fleet", new FleetCase());
+    cases.put("console", new ConsoleCase());
 
     return cases;
   }

@@ -134,7 +134,7 @@ final class FleetCase implements Case {
         list.seconds());
   }
 
-  private static JobFile file(int job, int agent) {
+  static JobFile file(int job, int agent) {
     return JobFile.newBuilder()
         .setFileName("job" + job + ".yaml")
         .setText(
@@ -153,7 +153,7 @@ final class FleetCase implements Case {
         .build();
   }
 
-  private static void await(BooleanSupplier condition) throws InterruptedException {
+  static void await(BooleanSupplier condition) throws InterruptedException {
     Instant deadline = Instant.now().plus(PATIENCE);
     while (!condition.getAsBoolean()) {
       if (Instant.now().isAfter(deadline)) {
