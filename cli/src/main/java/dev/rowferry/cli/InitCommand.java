@@ -1,5 +1,7 @@
 package dev.rowferry.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rowferry.agent.connect.Explorer;
 import dev.rowferry.agent.plan.Advice;
 import dev.rowferry.agent.plan.NameMatch;
@@ -53,7 +55,7 @@ final class InitCommand extends Subcommand {
   @Override
   ExitCode run() {
     Path file = invocation().resolve(name);
-    if (Files.exists(file) || !Files.isDirectory(file.getParent())) {
+    if (Files.exists(file) || !Files.isDirectory(requireNonNull(file.getParent()))) {
       throw new InvalidInput(
           name + (Files.exists(file) ? " already exists" : " is in a folder that does not exist"),
           "Name another file, as in `rowferry init other.yaml`");
@@ -136,9 +138,7 @@ final class InitCommand extends Subcommand {
     if (relative.matches()) {
       // In the file, a path starts at the file's folder.
       Path path =
-          invocation()
-              .resolve(name)
-              .getParent()
+          requireNonNull(invocation().resolve(name).getParent())
               .relativize(invocation().resolve(Path.of(relative.group(2))));
       return new End(nameForUrl, relative.group(1) + (path.toString().isEmpty() ? "." : path));
     }

@@ -1,5 +1,7 @@
 package dev.rowferry.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rowferry.proto.failure.Failure;
 import dev.rowferry.proto.failure.InvalidInput;
 import java.io.IOException;
@@ -23,7 +25,7 @@ record Questions(Invocation invocation) {
           return use.apply(answer.isEmpty() ? usual : answer);
         }
       } catch (Failure e) {
-        invocation.err().println(Table.printable(e.getMessage()));
+        invocation.err().println(Table.printable(requireNonNull(e.getMessage())));
       }
     }
   }
