@@ -32,7 +32,7 @@ final class IncrementalCases {
               return shell.rowferry("run", "orders.yaml");
             });
     Orders.checkEqual(source, target);
-    bench.report(timing, scan, 1.0);
+    bench.report(timing, scan, 0.7);
   }
 
   /** The same few changes by logical replication, in a table and in one ten times its size. */
